@@ -1,0 +1,34 @@
+//! Runs the kernels on the mock: `cargo run --example on_mock -- [PROCESSOR] [CAPTURE_FILE]`.
+
+use std::{env, error::Error, fs, process::ExitCode};
+
+use amdgcn_hwreg::capture::{self, Capture};
+use amdgcn_hwreg::{Processor, launch::Launch, mock::Mock, workgroup_id, workitem_id};
+use example_kernel::{describe, wave_map};
+
+fn run() -> Result<(), Box<dyn Error>> {
+    let processor: Processor = env::args().nth(1).as_deref().unwrap_or("gfx942").parse()?;
+    let gpu = Mock::new(processor);
+    let launch = Launch::new([100_000, 1, 1], [256, 1, 1])?;
+
+    println!("On a mock {processor}, whose placement is made up:");
+    gpu.launch(launch, || {
+        if let ([group @ (0 | 41 | 390), _, _], [128, _, _]) = (workgroup_id(), workitem_id()) {
+            let [se, cu, key, priority, lanes] = describe();
+            println!("  workgroup {group:3}: SE {se}, CU {cu}, key {key:4}, priority {priority}, {lanes} lanes");
+        }
+    });
+
+    let mut buffer = vec![0; capture::words_for(8192)];
+    // SAFETY: the buffer is zeroed and this long.
+    gpu.launch(launch, || unsafe { wave_map(buffer.as_mut_ptr(), buffer.len() as u32) });
+    println!("  wave_map wrote {} records", Capture::from_words(&buffer)?.records().len());
+    if let Some(path) = env::args().nth(2) {
+        fs::write(path, capture::as_bytes(&buffer))?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,86 @@
+//! Where a wave runs on an AMD GPU, and what state it is in.
+//!
+//! In a kernel for `amdgcn-amd-amdhsa` these functions read the hardware. On a host they read a
+//! mock of any processor, so one source needs no `cfg` and can be unit-tested.
+//!
+//! ```
+//! use amdgcn_hwreg::{Processor, Register, exec, hw_id, mock::Mock};
+//!
+//! fn kernel() -> [u32; 3] {
+//!     let id = hw_id();
+//!     [id.se(), id.cu(), exec().count()]
+//! }
+//!
+//! let mut gpu = Mock::new(Processor::Gfx1100).set(Register::HwId1, 0x200c_0e01);
+//! assert_eq!(gpu.run(kernel), [3, 6, 32]);
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | find the wave | [`hw_id`], [`location`], [`cu_key`], [`launch`] |
+//! | see its state | [`status`], [`exec`], [`allocation`], [`faults`], [`outstanding`], [`cycles`] |
+//! | read one register or field | [`read`], [`read_field!`], [`read_word!`] |
+//! | bring state back from a kernel | [`capture`] |
+//! | decode words, in `const` too | [`Processor::decode`], [`Words`], [`layout`], [`instruction`] |
+//!
+//! | Feature | Adds, on targets with std |
+//! |---|---|
+//! | `std` (default) | the `mock` module, and with it the reads on a host |
+//! | `dump` | the `dump` and `report` modules, which parse and explain wave dumps |
+//! | `cli` | the `hwreg` command |
+//! | `serde` | serde's traits on value types, on every target |
+//!
+//! Nothing in this crate has run on a GPU. It is checked against AMD's headers, published dumps,
+//! LLVM's assembler and the instructions that it compiles to.
+
+#![no_std]
+#![cfg_attr(gpu, feature(abi_unadjusted, link_llvm_intrinsics, core_intrinsics, gpu_intrinsics))]
+#![cfg_attr(gpu, feature(portable_simd, rustc_attrs))]
+#![cfg_attr(gpu, allow(internal_features))]
+#![cfg_attr(gpu_asm, feature(asm_experimental_arch))]
+
+#[cfg(mock)]
+extern crate std;
+
+// Each module depends only on those above it.
+mod text;
+
+pub mod layout;
+
+mod processor;
+
+mod state;
+
+pub mod instruction;
+pub mod launch;
+
+#[cfg(readable)]
+mod source;
+
+#[cfg(readable)]
+mod wave;
+
+pub mod capture;
+
+pub use layout::{Register, UnknownRegister};
+pub use processor::{Family, Processor, Slice, UnknownProcessor, modules::*};
+#[cfg(mock)]
+pub use source::mock;
+pub use state::*;
+#[cfg(readable)]
+pub use wave::*;
+
+/// The processor that this code is compiled for, or `None` on a host.
+///
+/// ```
+/// use amdgcn_hwreg::{Register, TARGET};
+///
+/// const _: () = if let Some(processor) = TARGET {
+///     assert!(processor.has(Register::XccId), "this kernel needs a part with XCCs");
+/// };
+/// ```
+pub const TARGET: Option<Processor> = {
+    cfg_if::cfg_if! {
+        if #[cfg(gpu)] { Some(source::gpu::TARGET) } else { None }
+    }
+};

@@ -1,0 +1,137 @@
+//! Reads from the hardware.
+
+mod exec;
+mod getreg;
+mod intrinsics;
+
+pub use exec::exec;
+pub use getreg::read;
+
+use crate::launch::{Launch, WaveIndex};
+use crate::{Exec, Family, Processor, WaveSize, text};
+
+pub const TARGET: Processor = {
+    let name = env!("AMDGCN_HWREG_TARGET_CPU");
+    match Processor::from_target_cpu(name) {
+        Some(processor) => processor,
+        None => text::fail(&[
+            "amdgcn-hwreg does not know the processor `",
+            name,
+            "`: add -Ctarget-cpu=gfx942 (or yours, as `rocminfo` names it) to RUSTFLAGS",
+        ]),
+    }
+};
+
+#[inline(always)]
+pub const fn processor() -> Processor {
+    TARGET
+}
+
+#[inline(always)]
+pub fn wave_size() -> WaveSize {
+    if intrinsics::wavefrontsize() == 32 { WaveSize::Wave32 } else { WaveSize::Wave64 }
+}
+
+/// How many lanes of `mask` lie below this one.
+#[inline(always)]
+fn lanes_below(mask: u64) -> u32 {
+    let low = intrinsics::mbcnt_lo(mask as u32, 0);
+    match wave_size() {
+        WaveSize::Wave32 => low,
+        WaveSize::Wave64 => intrinsics::mbcnt_hi((mask >> 32) as u32, low),
+    }
+}
+
+#[inline(always)]
+pub fn lane_id() -> u32 {
+    lanes_below(u64::MAX)
+}
+
+/// Calls `first` in the first active lane. `_key` and `_again` serve the mock, whose lanes take turns.
+#[inline(always)]
+pub fn once_per_wave(
+    _key: (usize, u32),
+    first: impl FnOnce(Exec) -> u64,
+    _again: impl FnOnce(u64, Exec),
+) {
+    let exec = exec();
+    if lanes_below(exec.bits()) == 0 {
+        first(exec);
+    }
+}
+
+#[inline(always)]
+pub fn workitem_id() -> [u32; 3] {
+    [intrinsics::workitem_id_x(), intrinsics::workitem_id_y(), intrinsics::workitem_id_z()]
+}
+
+#[inline(always)]
+pub fn workgroup_id() -> [u32; 3] {
+    [intrinsics::workgroup_id_x(), intrinsics::workgroup_id_y(), intrinsics::workgroup_id_z()]
+}
+
+#[inline(always)]
+pub fn launch() -> Launch {
+    /// The start of an HSA dispatch packet, in words: scalar loads are no narrower.
+    #[repr(C)]
+    struct Packet {
+        header: u32,
+        group_xy: u32,
+        group_z: u32,
+        grid: [u32; 3],
+    }
+
+    // SAFETY: every kernel is launched by a packet, which stays unchanged while the kernel runs.
+    let packet = unsafe { &*core::intrinsics::gpu::amdgpu_dispatch_ptr().cast::<Packet>() };
+    Launch::dispatched(
+        packet.grid,
+        [packet.group_xy & 0xffff, packet.group_xy >> 16, packet.group_z & 0xffff],
+    )
+}
+
+/// The wave's index in its workgroup, where the hardware hands it over.
+#[inline(always)]
+pub fn given_wave_index() -> Option<WaveIndex> {
+    if const { TARGET.family().is_from(Family::Gfx12) } {
+        // SAFETY: the target has this intrinsic.
+        Some(WaveIndex(unsafe { intrinsics::wave_id() }))
+    } else {
+        None
+    }
+}
+
+#[inline(always)]
+pub fn cycles() -> u64 {
+    intrinsics::read_cycle_counter()
+}
+
+#[inline(always)]
+pub fn steady_clock() -> u64 {
+    intrinsics::read_steady_counter()
+}
+
+/// `value`, in a form that LLVM takes to differ between lanes. With such an address it leaves an
+/// atomic alone, where it would otherwise add a dozen instructions to elect a lane once more.
+#[inline(always)]
+pub fn per_lane(value: u32) -> u32 {
+    intrinsics::mbcnt_lo(0, value)
+}
+
+/// Stores four words at a time, each four in one instruction.
+///
+/// # Safety
+/// `to` is aligned and valid for writing `COUNT` words, which no other lane touches.
+#[inline(always)]
+pub unsafe fn store<const COUNT: usize>(to: *mut u32, words: [u32; COUNT]) {
+    #[repr(C, packed(4))]
+    struct Part(core::simd::u32x4);
+
+    let (parts, rest) = words.as_chunks();
+    // SAFETY: the caller's promise; a part is four words, aligned as one.
+    unsafe {
+        for (index, &part) in parts.iter().enumerate() {
+            to.cast::<Part>().add(index).write(Part(part.into()));
+        }
+        to.add(parts.len() * 4).copy_from_nonoverlapping(rest.as_ptr(), rest.len());
+    }
+}

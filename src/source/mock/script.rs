@@ -1,0 +1,31 @@
+//! Values for successive reads.
+
+use std::vec::Vec;
+
+/// Values for successive reads. The last one stays.
+#[derive(Clone, Debug, Default)]
+pub struct Script<T> {
+    values: Vec<T>,
+    taken: usize,
+}
+
+impl<T: Copy> Script<T> {
+    pub fn new(values: impl IntoIterator<Item = T>) -> Self {
+        Self { values: values.into_iter().collect(), taken: 0 }
+    }
+
+    /// Moves on, and gives the value for this read; `None` if nothing is scripted.
+    pub fn advance(&mut self) -> Option<T> {
+        self.taken = self.values.len().min(self.taken + 1);
+        self.current()
+    }
+
+    /// The value of the last read, or of the first one to come.
+    pub fn current(&self) -> Option<T> {
+        self.values.get(self.taken.saturating_sub(1)).copied()
+    }
+
+    pub fn rewind(&mut self) {
+        self.taken = 0;
+    }
+}

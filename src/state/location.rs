@@ -1,0 +1,223 @@
+//! Where on the chip a wave runs.
+
+use core::fmt;
+
+use super::{ComputeUnit, Words, or_zero};
+use crate::processor::find;
+use crate::{Family, Register, Slice};
+
+/// Where a family keeps each part of a location.
+#[derive(Clone, Copy)]
+pub(super) struct LocationFields {
+    pub xcc: Option<Slice>,
+    pub se: Option<Slice>,
+    pub sa: Option<Slice>,
+    pub wgp: Option<Slice>,
+    pub cu: Option<Slice>,
+    pub simd: Option<Slice>,
+    pub wave: Option<Slice>,
+}
+
+impl LocationFields {
+    #[inline(always)]
+    pub const fn of(family: Family) -> Self {
+        Self {
+            xcc: find!(family, XccId.XCC_ID | SeMessage.XCC_ID),
+            se: find!(family, SeMessage.SE_ID | HwId.SE_ID | HwId1.SE_ID),
+            sa: find!(family, HwId.SH_ID | HwId1.SA_ID),
+            wgp: find!(family, HwId1.WGP_ID),
+            cu: find!(family, HwId.CU_ID),
+            simd: find!(family, HwId.SIMD_ID | HwId1.SIMD_ID),
+            wave: find!(family, HwId.WAVE_ID | HwId1.WAVE_ID),
+        }
+    }
+}
+
+impl Family {
+    /// The one or two registers that hold a wave's location.
+    #[inline(always)]
+    pub(crate) const fn location_registers(self) -> (Register, Option<Register>) {
+        let slot = if self.is_from(Self::Gfx10_1) { Register::HwId1 } else { Register::HwId };
+        match find!(self, XccId.XCC_ID | SeMessage.SE_ID) {
+            Some(field) => (slot, Some(field.register)),
+            None => (slot, None),
+        }
+    }
+}
+
+/// As much of a location as some words or a dump give. What they do not give is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Place {
+    /// The compute die. Processors with one die have none.
+    pub xcc: Option<u8>,
+    /// The shader engine in the die.
+    pub se: Option<u8>,
+    /// The shader array in the engine.
+    pub sa: Option<u8>,
+    /// The workgroup processor in the array, from gfx10.
+    pub wgp: Option<u8>,
+    /// The compute unit in the array.
+    pub cu: Option<u8>,
+    /// The raw SIMD_ID.
+    pub simd: Option<u8>,
+    /// The slot in the SIMD.
+    pub wave: Option<u8>,
+}
+
+impl Place {
+    /// What `words` say of a location.
+    #[inline(always)]
+    pub const fn decode(family: Family, words: &Words) -> Self {
+        #[inline(always)]
+        const fn id(words: &Words, field: Option<Slice>) -> Option<u8> {
+            Some(super::some!(words.value(field)) as u8)
+        }
+
+        let fields = LocationFields::of(family);
+        let place = Self {
+            xcc: id(words, fields.xcc),
+            se: match id(words, fields.se) {
+                // A dump from gfx12.0 has no message, but its HW_ID1 names an engine.
+                None => id(words, find!(family, HwId1.SE_ID)),
+                se => se,
+            },
+            sa: id(words, fields.sa),
+            wgp: id(words, fields.wgp),
+            cu: id(words, fields.cu),
+            simd: id(words, fields.simd),
+            wave: id(words, fields.wave),
+        };
+        place.with_derived_cu()
+    }
+
+    /// From gfx10 no register names the CU: a WGP's even SIMDs form one, its odd SIMDs the other.
+    #[inline(always)]
+    pub(crate) const fn with_derived_cu(mut self) -> Self {
+        if let (Some(wgp), Some(simd)) = (self.wgp, self.simd) {
+            self.cu = Some(wgp << 1 | simd & 1);
+        }
+        self
+    }
+
+    /// Writes this place into the location registers of `words`.
+    #[cfg(mock)]
+    pub(crate) fn encode(self, family: Family, words: &mut Words) {
+        let fields = LocationFields::of(family);
+        for (field, id) in [
+            (fields.xcc, self.xcc),
+            (fields.se, self.se),
+            (find!(family, HwId1.SE_ID), self.se),
+            (fields.sa, self.sa),
+            (fields.wgp, self.wgp),
+            (fields.cu, self.cu),
+            (fields.simd, self.simd),
+            (fields.wave, self.wave),
+        ] {
+            words.put(field, id.unwrap_or(0).into());
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    /// The known parts, as in `se3.sa0.wgp3.cu6.simd2.wave1`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { xcc, se, sa, wgp, cu, simd, wave } = *self;
+        let names = ["xcc", "se", "sa", "wgp", "cu", "simd", "wave"];
+        let mut separator = "";
+        for (name, id) in names.into_iter().zip([xcc, se, sa, wgp, cu, simd, wave]) {
+            if let Some(id) = id {
+                write!(f, "{separator}{name}{id}")?;
+                separator = ".";
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The hardware slot that a wave runs in.
+///
+/// Each id counts within the level above it, and harvested parts leave gaps. It is a snapshot: a
+/// preempted wave may resume elsewhere, even between the two reads that some processors need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+pub struct Location(Place);
+
+#[inline(always)]
+const fn widened(id: Option<u8>) -> Option<u32> {
+    Some(super::some!(id) as u32)
+}
+
+impl Location {
+    /// The location in `words`, or `None` if they lack a part of it, such as gfx942's XCC_ID.
+    #[inline(always)]
+    pub const fn decode(family: Family, words: &Words) -> Option<Self> {
+        let place = Place::decode(family, words);
+        let lacks_xcc = place.xcc.is_none() && LocationFields::of(family).xcc.is_some();
+        if place.se.is_none() || place.cu.is_none() || lacks_xcc {
+            return None;
+        }
+        Some(Self(place))
+    }
+
+    /// The slot in the SIMD. For the index in the workgroup, see [`WaveIndex`](crate::launch::WaveIndex).
+    #[inline(always)]
+    pub const fn wave(&self) -> u32 {
+        or_zero(widened(self.0.wave))
+    }
+
+    /// The raw SIMD_ID: the SIMD in the CU, or in the WGP from gfx10.
+    #[inline(always)]
+    pub const fn simd(&self) -> u32 {
+        or_zero(widened(self.0.simd))
+    }
+
+    /// The compute unit in the shader array. From gfx10 it is `2 * wgp + (simd & 1)`.
+    #[inline(always)]
+    pub const fn cu(&self) -> u32 {
+        or_zero(widened(self.0.cu))
+    }
+
+    /// The workgroup processor in the shader array, from gfx10.
+    #[inline(always)]
+    pub const fn wgp(&self) -> Option<u32> {
+        widened(self.0.wgp)
+    }
+
+    /// The shader array in the engine: SH_ID or SA_ID.
+    #[inline(always)]
+    pub const fn sa(&self) -> u32 {
+        or_zero(widened(self.0.sa))
+    }
+
+    /// The shader engine in the die.
+    #[inline(always)]
+    pub const fn se(&self) -> u32 {
+        or_zero(widened(self.0.se))
+    }
+
+    /// The compute die; 0 on processors that have one.
+    #[inline(always)]
+    pub const fn xcc(&self) -> u32 {
+        or_zero(widened(self.0.xcc))
+    }
+
+    /// The physical compute unit.
+    #[inline(always)]
+    pub const fn unit(&self) -> ComputeUnit {
+        ComputeUnit { xcc: self.xcc(), se: self.se(), sa: self.sa(), cu: self.cu() }
+    }
+
+    /// The same ids, with those that the processor lacks as `None`.
+    #[inline(always)]
+    pub const fn place(&self) -> Place {
+        self.0
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,143 @@
+//! The running wave's location and state.
+
+use crate::source::{self, read_words};
+use crate::{Allocation, Counts, Cycles, Exec, Faults, HwId, Location, Processor, Status, Words};
+
+/// The processor that the code runs on: [`TARGET`](crate::TARGET) on a GPU, the mock's on a host.
+#[inline(always)]
+pub fn processor() -> Processor {
+    source::processor()
+}
+
+/// Unwraps a decoding for which every register was read. The compiler removes the check.
+#[inline(always)]
+fn complete<T>(decoded: Option<T>) -> T {
+    decoded.expect("each register that the decoder needs was read")
+}
+
+#[inline(always)]
+pub(crate) fn location_words() -> Words {
+    read_words!(HwId, HwId1, XccId, SeMessage)
+}
+
+/// Where this wave runs. From gfx10 it takes one read fewer than [`hw_id`].
+///
+/// ```
+/// let here = amdgcn_hwreg::location();
+/// assert_eq!((here.xcc(), here.se(), here.cu()), (0, 0, 0)); // the default mock
+/// ```
+#[inline(always)]
+pub fn location() -> Location {
+    complete(Location::decode(processor().family(), &location_words()))
+}
+
+/// Where this wave runs, and for which queue and process.
+///
+/// ```
+/// use amdgcn_hwreg::{Processor, Register, hw_id, mock::Mock};
+///
+/// let id = Mock::new(Processor::Gfx900).set(Register::HwId, 0x1030_0200).run(hw_id);
+/// assert_eq!((id.cu(), id.vm()), (2, 3));
+/// ```
+#[inline(always)]
+pub fn hw_id() -> HwId {
+    complete(HwId::decode(processor().family(), &read_words!(HwId, HwId1, HwId2, XccId, SeMessage)))
+}
+
+/// This wave's status flags.
+///
+/// ```
+/// let status = amdgcn_hwreg::status();
+/// assert!(status.valid() && !status.halt());
+/// ```
+#[inline(always)]
+pub fn status() -> Status {
+    complete(Status::decode(processor().family(), &read_words!(Status, StatePriv)))
+}
+
+/// The lanes that are active here: in a branch, those that took it.
+///
+/// Before rustc 1.98, a branch whose arms are *the very same call* to a function of yours may be
+/// removed, and a read in that function then sees both arms' lanes. Mark it `#[track_caller]`.
+/// On the mock it gives the mask that was set, or a launch's starting mask, whatever the branch.
+///
+/// ```
+/// use amdgcn_hwreg::{exec, lane_id};
+///
+/// let is_leader = exec().first_lane() == Some(lane_id());
+/// assert!(is_leader);
+/// ```
+#[inline(always)]
+#[cfg_attr(gpu, track_caller)]
+pub fn exec() -> Exec {
+    source::exec()
+}
+
+/// The registers and local memory that this wave was given.
+///
+/// ```
+/// assert_eq!(amdgcn_hwreg::allocation().lds_bytes, Some(0));
+/// ```
+#[inline(always)]
+pub fn allocation() -> Allocation {
+    let family = processor().family();
+    let mut words = read_words!(GprAlloc, LdsAlloc);
+    if family.is_from(crate::Family::Gfx12) {
+        words.set(crate::Register::Status, read_words!(Status).get(crate::Register::Status));
+    }
+    Allocation::decode(family, &words)
+}
+
+/// The faults and exceptions that this wave has met.
+///
+/// The compiler does not order arithmetic against this read, so an operation just before it in the
+/// source may not have run yet.
+///
+/// ```
+/// assert!(amdgcn_hwreg::faults().is_empty());
+/// ```
+#[inline(always)]
+pub fn faults() -> Faults {
+    Faults::decode(
+        processor().family(),
+        &read_words!(Status, StatePriv, Trapsts, ExcpFlagPriv, ExcpFlagUser),
+    )
+}
+
+/// The operations that this wave has outstanding.
+///
+/// ```
+/// use amdgcn_hwreg::{Counter, outstanding};
+///
+/// assert_eq!(outstanding().get(Counter::Vm), Some(0));
+/// ```
+#[inline(always)]
+pub fn outstanding() -> Counts {
+    let family = processor().family();
+    // IB_STS2 counts nothing before gfx12.
+    let words = if family.is_from(crate::Family::Gfx12) {
+        read_words!(IbSts, IbSts2)
+    } else {
+        read_words!(IbSts)
+    };
+    Counts::outstanding(family, &words)
+}
+
+/// The shader clock, for timing code within one wave.
+///
+/// ```
+/// let start = amdgcn_hwreg::cycles();
+/// assert!(amdgcn_hwreg::cycles().since(start) > 0);
+/// ```
+#[inline(always)]
+pub fn cycles() -> Cycles {
+    Cycles::new(processor().family(), source::cycles())
+}
+
+/// The clock that all waves share, usually at 100 MHz. gfx6 and gfx7 have none.
+///
+/// From gfx11 it is a message, and waves that poll it are reported to delay one another.
+#[inline(always)]
+pub fn steady_clock() -> Option<u64> {
+    if processor().family().has_steady_clock() { Some(source::steady_clock()) } else { None }
+}
