@@ -2,6 +2,14 @@
 
 use std::{env, process::Command};
 
+macro_rules! processors {
+    ($($variant:ident $name:literal $machine:literal $family:ident $($alias:literal)* $(| $($product:literal)+)?;)+) => {
+        /// Each processor's name, then its aliases.
+        const NAMES: &[&[&str]] = &[$(&[$name, $($alias),*]),+];
+    };
+}
+include!("src/processor/list.rs");
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let gpu = variable("CARGO_CFG_TARGET_ARCH") == "amdgpu";
@@ -16,14 +24,22 @@ fn main() {
 
     if gpu {
         let flags = variable("CARGO_ENCODED_RUSTFLAGS");
-        match target_cpu(flags.split('\x1f')) {
-            Some(cpu) => println!("cargo::rustc-env=AMDGCN_HWREG_TARGET_CPU={cpu}"),
-            None => println!(
-                "cargo::error=no processor is set, and register ids differ between processors: \
-                 add -Ctarget-cpu=gfx942 (or yours) to RUSTFLAGS or to `rustflags` in .cargo/config.toml"
+        match processor(target_cpu(flags.split('\x1f'))) {
+            Ok(name) => println!("cargo::rustc-env=AMDGCN_HWREG_PROCESSOR={name}"),
+            Err(problem) => println!(
+                "cargo::error={problem}, and register ids differ between processors: add \
+                 -Ctarget-cpu=gfx942 (or yours, as `rocminfo` names it) to RUSTFLAGS"
             ),
         }
     }
+}
+
+/// The processor's own name. An unknown one is refused here, because LLVM only warns of it and
+/// then crashes on `core`, before this crate is compiled.
+fn processor(cpu: Option<String>) -> Result<&'static str, String> {
+    let cpu = cpu.ok_or("no processor is set")?;
+    let names = NAMES.iter().find(|names| names.contains(&cpu.as_str()));
+    names.map(|names| names[0]).ok_or(format!("the processor `{cpu}` is unknown"))
 }
 
 fn variable(name: &str) -> String {

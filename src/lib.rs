@@ -62,6 +62,12 @@ mod wave;
 
 pub mod capture;
 
+#[cfg(dump)]
+pub mod dump;
+
+#[cfg(dump)]
+pub mod report;
+
 pub use layout::{Register, UnknownRegister};
 pub use processor::{Family, Processor, Slice, UnknownProcessor, modules::*};
 #[cfg(mock)]

@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::format::{RECORD_WORDS, join, record, seal, words_from};
 use crate::launch::WaveIndex;
+use crate::state::KeyFormat;
 use crate::{Exec, Location, Processor, Register, WaveSize, Words};
 
 /// What one call of the recorder stored.
@@ -69,6 +70,12 @@ impl Record {
     pub const fn location(&self) -> Location {
         Location::decode(self.processor.family(), &self.words())
             .expect("a record holds each location register")
+    }
+
+    /// What [`cu_key`](crate::cu_key) gave in that wave.
+    #[inline(always)]
+    pub const fn cu_key(&self) -> u32 {
+        KeyFormat::of(self.processor.family()).pack(self.location().unit())
     }
 
     /// The lanes that made the call.

@@ -30,34 +30,11 @@ impl Processor {
         }
     }
 
-    /// The processor that `-Ctarget-cpu=name` selects: a name or an alias, exactly.
-    pub const fn from_target_cpu(name: &str) -> Option<Self> {
-        const fn contains(mut names: &[&str], name: &str) -> bool {
-            while let [first, rest @ ..] = names {
-                if first.eq_ignore_ascii_case(name) {
-                    return true;
-                }
-                names = rest;
-            }
-            false
-        }
-
-        // LLVM ignores a name in another case, and then builds for no processor at all.
-        let mut letters = name.as_bytes();
-        while let [letter, rest @ ..] = letters {
-            if letter.is_ascii_uppercase() {
-                return None;
-            }
-            letters = rest;
-        }
-        let mut candidates = Self::ALL;
-        while let [processor, rest @ ..] = candidates {
-            if contains(&[processor.name()], name) || contains(processor.aliases(), name) {
-                return Some(*processor);
-            }
-            candidates = rest;
-        }
-        None
+    /// Whether code for this processor runs on `other`: it is the same, or its generic target.
+    pub const fn covers(self, other: Self) -> bool {
+        let is_generic = matches!(self.name().as_bytes(), [.., b'i', b'c']);
+        let is_kin = self.family() as u8 == other.family() as u8 || matches!((self, other), (Self::Gfx9_4Generic, Self::Gfx942));
+        self as u8 == other as u8 || is_generic && is_kin
     }
 
     /// The processor with this `EF_AMDGPU_MACH` number.

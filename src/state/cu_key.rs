@@ -77,7 +77,7 @@ impl KeyFormat {
     }
 
     #[inline(always)]
-    const fn pack(self, unit: ComputeUnit) -> u32 {
+    pub const fn pack(self, unit: ComputeUnit) -> u32 {
         let cu = self.cu_high.put(self.cu_low.put(0, unit.cu), unit.cu >> 1);
         let key = self.se.put(self.sa.put(cu, unit.sa), unit.se);
         match self.xcc {

@@ -8,7 +8,6 @@ use crate::processor::find;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct HwId {
-    #[cfg_attr(feature = "serde", serde(flatten))]
     location: Location,
     pipe: u8,
     tg: u8,

@@ -34,6 +34,12 @@ impl LocationFields {
 }
 
 impl Family {
+    /// Whether its processors are made of several compute dies.
+    #[inline(always)]
+    pub const fn has_xccs(self) -> bool {
+        LocationFields::of(self).xcc.is_some()
+    }
+
     /// The one or two registers that hold a wave's location.
     #[inline(always)]
     pub(crate) const fn location_registers(self) -> (Register, Option<Register>) {
@@ -154,7 +160,7 @@ impl Location {
     #[inline(always)]
     pub const fn decode(family: Family, words: &Words) -> Option<Self> {
         let place = Place::decode(family, words);
-        let lacks_xcc = place.xcc.is_none() && LocationFields::of(family).xcc.is_some();
+        let lacks_xcc = place.xcc.is_none() && family.has_xccs();
         if place.se.is_none() || place.cu.is_none() || lacks_xcc {
             return None;
         }

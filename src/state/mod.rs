@@ -15,7 +15,6 @@ pub use allocation::Allocation;
 pub use clock::Cycles;
 pub use counters::{Counter, Counts};
 pub use cu_key::ComputeUnit;
-#[cfg(readable)]
 pub(crate) use cu_key::KeyFormat;
 pub use exec::{Exec, Lanes, WaveSize};
 pub use faults::{Fault, Faults};

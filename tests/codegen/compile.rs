@@ -12,6 +12,10 @@ use crate::assembly::Assembly;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// gfx6 has no flat addresses, and `compiler_builtins` does not compile without them.
+const BUILTINS_FOR_GFX6: &str =
+    r#"profile.release.package.compiler_builtins.rustflags=["-Ctarget-feature=+flat-address-space"]"#;
+
 /// A `-Ctarget-cpu` name and a wave size.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {

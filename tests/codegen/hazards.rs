@@ -46,8 +46,9 @@ pub fn check(built: &Built) {
     let waits = |kernel| {
         let lines = built.assembly.kernel(kernel);
         let first = position(built, lines, 5);
+        let last = lines.iter().rposition(|line| line.opcode() == "s_getreg_b32").unwrap();
         let has = |lines: &[Line], wait| lines.iter().any(|line| line.text.contains(wait));
-        [has(&lines[..first], "depctr_vm_vsrc(0)"), has(&lines[first..], "depctr_sa_sdst(0)")]
+        [has(&lines[..last], "depctr_vm_vsrc(0)"), has(&lines[first..], "depctr_sa_sdst(0)")]
     };
     let expected =
         [family == Gfx10_1, family == Gfx12 || family == Gfx11 && built.target.lanes == 64];

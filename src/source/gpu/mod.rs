@@ -8,19 +8,9 @@ pub use exec::exec;
 pub use getreg::read;
 
 use crate::launch::{Launch, WaveIndex};
-use crate::{Exec, Family, Processor, WaveSize, text};
+use crate::{Exec, Family, Processor, WaveSize};
 
-pub const TARGET: Processor = {
-    let name = env!("AMDGCN_HWREG_TARGET_CPU");
-    match Processor::from_target_cpu(name) {
-        Some(processor) => processor,
-        None => text::fail(&[
-            "amdgcn-hwreg does not know the processor `",
-            name,
-            "`: add -Ctarget-cpu=gfx942 (or yours, as `rocminfo` names it) to RUSTFLAGS",
-        ]),
-    }
-};
+pub const TARGET: Processor = Processor::from_name(env!("AMDGCN_HWREG_PROCESSOR")).unwrap();
 
 #[inline(always)]
 pub const fn processor() -> Processor {

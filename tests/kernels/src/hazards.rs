@@ -18,12 +18,14 @@ const WHOLE: u32 = 31 << 11;
 fn reuse_scalars(out: crate::Out, limit: u32, read: impl Fn() -> u32) {
     let x = workitem_id()[0];
     let (low, high) = (x < limit, x > limit ^ 5);
+    // A vector address leaves every scalar register free once the first store is issued.
+    let far = crate::Out(out.0.wrapping_add(4 * x as usize * x as usize));
     sched_barrier(0);
     out.put(x, if low { x + limit } else { 7 } ^ if high { x } else { 9 });
     sched_barrier(0);
     let values = [read(), read(), read(), read()];
     sched_barrier(0);
-    crate::Out(core::ptr::without_provenance_mut(x as usize * 16 + 16)).put(0, values.map(|value| value ^ x));
+    far.put(0, values.map(|value| value ^ x));
 }
 
 kernels! {

@@ -1,0 +1,76 @@
+//! Input with a progress bar, and output that is never left half written.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A file or standard input, which shows its progress on a terminal once reading takes a while.
+pub struct Input {
+    source: Box<dyn Read>,
+    length: Option<u64>,
+    position: u64,
+    /// When the bar is due, if one is wanted.
+    due: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Input {
+    pub fn open(path: &Path, may_show_progress: bool) -> io::Result<Self> {
+        let (source, length, is_typed): (Box<dyn Read>, _, _) = if path == "-" {
+            (Box::new(io::stdin().lock()), None, io::stdin().is_terminal())
+        } else {
+            let file = File::open(path)?;
+            let length = file.metadata()?.len();
+            (Box::new(file), Some(length).filter(|&length| length > 0), false)
+        };
+        if is_typed {
+            let _ = writeln!(io::stderr(), "Paste a dump, then press Ctrl-D.");
+        }
+        let due = (may_show_progress && !is_typed && io::stderr().is_terminal()).then(|| Instant::now() + Duration::from_millis(300));
+        Ok(Self { source, length, position: 0, due, bar: None })
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.position += count as u64;
+        if self.due.is_some_and(|due| Instant::now() > due) {
+            self.bar.get_or_insert_with(|| progress_bar(self.length)).set_position(self.position);
+        }
+        Ok(count)
+    }
+}
+
+fn progress_bar(length: Option<u64>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length), "{wide_bar} {bytes} of {total_bytes}"),
+        None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
+    };
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+}
+
+/// Fills a temporary file beside `path`, and gives it that name once `fill` has succeeded.
+pub fn write_whole<T, E>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T, E>) -> io::Result<Result<T, E>> {
+    let fill_file = |file: &File| {
+        let mut output = BufWriter::new(file);
+        let result = fill(&mut output);
+        output.flush().map(|()| result)
+    };
+    // A rename would replace a link, a pipe or a device, and not write to it.
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return fill_file(&File::create(path)?);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
+    let result = fill_file(temporary.as_file())?;
+    if result.is_ok() {
+        existing.map_or(Ok(()), |existing| temporary.as_file().set_permissions(existing.permissions()))?;
+        temporary.persist(path)?;
+    }
+    Ok(result)
+}

@@ -1,0 +1,141 @@
+//! The words that a dump can name.
+
+use crate::Register;
+use crate::layout::bare_name;
+use crate::text::{display_by_name, named_enum};
+
+named_enum! {
+    /// A word in a dump that is not split into fields here.
+    pub enum Plain {
+        /// The low half of the program counter.
+        PcLo = "PC_LO",
+        /// The high half of the program counter.
+        PcHi = "PC_HI",
+        /// Lanes 0 to 31 of EXEC.
+        ExecLo = "EXEC_LO",
+        /// Lanes 32 to 63 of EXEC.
+        ExecHi = "EXEC_HI",
+        /// The instruction word at the program counter.
+        InstDw0 = "INST_DW0",
+        /// The word after it.
+        InstDw1 = "INST_DW1",
+        /// The scalar register M0.
+        M0 = "M0",
+        /// Instruction-buffer state, before gfx10.
+        IbDbg0 = "IB_DBG0",
+        /// Instruction-buffer state.
+        IbDbg1 = "IB_DBG1",
+        /// The low half of the trap handler's address.
+        TbaLo = "TBA_LO",
+        /// The high half of the trap handler's address.
+        TbaHi = "TBA_HI",
+        /// The low half of the trap handler's data address.
+        TmaLo = "TMA_LO",
+        /// The high half of the trap handler's data address.
+        TmaHi = "TMA_HI",
+        /// The SIMD's slots that hold a wave.
+        Active = "ACTIVE",
+        /// The SIMD's slots that hold an idle wave.
+        ValidAndIdle = "VALID_AND_IDLE",
+        /// Dynamic VGPR blocks. It reads 0xbebebeef on healthy waves.
+        DvgprAllocLo = "DVGPR_ALLOC_LO",
+        /// More dynamic VGPR blocks.
+        DvgprAllocHi = "DVGPR_ALLOC_HI",
+        /// The dependency-checking mode.
+        SchedMode = "SCHED_MODE",
+    }
+}
+
+/// Any 32-bit word that a dump can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell {
+    /// A register with fields.
+    Register(Register),
+    /// Another word.
+    Plain(Plain),
+}
+
+impl Cell {
+    pub(crate) const COUNT: usize = Register::ALL.len() + Plain::ALL.len();
+
+    /// Every cell, in the order of [`index`](Self::index).
+    pub(crate) const ALL: [Self; Self::COUNT] = {
+        let (mut all, mut index) = ([Self::Plain(Plain::M0); Self::COUNT], 0);
+        while index < all.len() {
+            all[index] = match index.checked_sub(Register::ALL.len()) {
+                Some(plain) => Self::Plain(Plain::ALL[plain]),
+                None => Self::Register(Register::ALL[index]),
+            };
+            index += 1;
+        }
+        all
+    };
+
+    /// AMD's name, without `SQ_WAVE_`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Register(register) => register.name(),
+            Self::Plain(plain) => plain.name(),
+        }
+    }
+
+    /// The cell called `name`, whatever its case and prefix. umr's old spellings count too.
+    pub fn from_name(name: &str) -> Option<Self> {
+        const OLD_NAMES: [(&str, Register); 5] = [
+            ("GPRALLOC", Register::GprAlloc),
+            ("LDSALLOC", Register::LdsAlloc),
+            ("IBSTS", Register::IbSts),
+            ("IBSTS1", Register::IbSts),
+            ("IBSTS2", Register::IbSts2),
+        ];
+
+        let name = bare_name(name);
+        let old = OLD_NAMES.iter().map(|&(name, register)| (name, register.into()));
+        let mut known = Self::ALL.iter().map(|&cell| (cell.name(), cell)).chain(old);
+        known.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, cell)| cell)
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        match self {
+            Self::Register(register) => register as usize,
+            Self::Plain(plain) => Register::ALL.len() + plain as usize,
+        }
+    }
+
+    /// This cell in a set of cells.
+    pub(crate) const fn bit(self) -> u64 {
+        1 << self.index()
+    }
+
+    /// The cells in a set.
+    pub(crate) fn in_set(mut set: u64) -> impl Iterator<Item = Self> + Clone {
+        core::iter::from_fn(move || {
+            let cell = Self::ALL.get(set.trailing_zeros() as usize)?;
+            set &= set - 1;
+            Some(*cell)
+        })
+    }
+}
+
+display_by_name!(Cell);
+
+impl From<Register> for Cell {
+    fn from(register: Register) -> Self {
+        Self::Register(register)
+    }
+}
+
+impl From<Plain> for Cell {
+    fn from(plain: Plain) -> Self {
+        Self::Plain(plain)
+    }
+}
+
+/// A set of cells, by variant name: `cell_set![Status; PcLo, PcHi]`, registers before the semicolon.
+macro_rules! cell_set {
+    ($($register:ident),*; $($plain:ident),*) => {
+        0 $(| $crate::dump::Cell::Register($crate::Register::$register).bit())*
+            $(| $crate::dump::Cell::Plain($crate::dump::Plain::$plain).bit())*
+    };
+}
+pub(crate) use cell_set;

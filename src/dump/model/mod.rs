@@ -1,0 +1,15 @@
+//! One wave, as every format gives it.
+
+mod cell;
+mod families;
+mod meaning;
+mod stop;
+mod torn;
+mod wave;
+
+pub(crate) use cell::cell_set;
+pub use cell::{Cell, Plain};
+pub use families::Families;
+pub(crate) use meaning::Agreed;
+pub use stop::StopReasons;
+pub use wave::{Format, PciAddress, Wave};

@@ -1,0 +1,166 @@
+//! Small scanners for the text formats. All of them ignore case.
+
+use std::{format, string::String, sync::Arc, vec::Vec};
+
+use crate::Place;
+use crate::dump::{Cell, Error, ErrorKind};
+
+/// The rest of a line.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a>(pub &'a [u8]);
+
+/// Spaces and tabs, and the bytes of no-break spaces and their like.
+fn is_blank(byte: u8) -> bool {
+    byte <= b' ' || !byte.is_ascii()
+}
+
+pub fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// Where `needle` starts in `text`. It is lower-case, and should start with a rare byte.
+pub fn positions<'a>(text: &'a [u8], needle: &'a str) -> impl Iterator<Item = usize> {
+    let first = needle.as_bytes()[0];
+    memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).filter(move |&at| Scanner(&text[at..]).eat(needle).is_some())
+}
+
+/// The word that `text` ends with.
+pub fn last_word(text: &[u8]) -> &[u8] {
+    let length = text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count();
+    &text[text.len() - length..]
+}
+
+pub fn cell_named(name: &[u8]) -> Option<Cell> {
+    Cell::from_name(str::from_utf8(name).ok()?)
+}
+
+/// The value of one to sixteen hexadecimal digits.
+pub fn hex(digits: &[u8]) -> Option<u64> {
+    if !(1..=16).contains(&digits.len()) {
+        return None;
+    }
+    digits.iter().try_fold(0, |value, &digit| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?)))
+}
+
+/// The value of eight hexadecimal digits, worked out side by side: most of a dump is these.
+#[inline]
+pub fn hex8(digits: [u8; 8]) -> Option<u32> {
+    const fn each(byte: u8) -> u64 {
+        u64::from_ne_bytes([byte; 8])
+    }
+    // The top bit of each byte says whether it is in the range. Bytes with that bit set are refused below.
+    let within = |bytes: u64, low: u8, high: u8| bytes.wrapping_add(each(0x80 - low)) & !bytes.wrapping_add(each(0x7f - high));
+
+    let bytes = u64::from_be_bytes(digits);
+    let letters = within(bytes | each(0x20), b'a', b'f') & each(0x80);
+    if (within(bytes, b'0', b'9') | letters) & !bytes & each(0x80) != each(0x80) {
+        return None;
+    }
+    let nibbles = (bytes & each(0x0f)) + (letters >> 7) * 9;
+    let pairs = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
+    let quads = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+    Some((quads | quads >> 16) as u32)
+}
+
+/// `bytes` as text, with each run of white space as one space.
+pub fn tidy(bytes: &[u8]) -> Arc<str> {
+    String::from_utf8_lossy(bytes).split_whitespace().collect::<Vec<_>>().join(" ").into()
+}
+
+/// Builds a place from ids in a dump's text, which must fit the hardware's fields.
+pub fn place([se, sa, wgp, cu, simd, wave]: [Option<u64>; 6]) -> Result<Place, Error> {
+    let id = |name: &str, id: Option<u64>, count: u64| match id {
+        Some(id) if id >= count => Err(ErrorKind::Malformed(format!("no processor has {name} {id}"))),
+        id => Ok(id.map(|id| id as u8)),
+    };
+    let place = Place {
+        xcc: None,
+        se: id("shader engine", se, 16)?,
+        sa: id("shader array", sa, 2)?,
+        wgp: id("WGP", wgp, 16)?,
+        cu: id("CU", cu, 16)?,
+        simd: id("SIMD", simd, 4)?,
+        wave: id("wave slot", wave, 32)?,
+    };
+    Ok(place.with_derived_cu())
+}
+
+impl<'a> Scanner<'a> {
+    /// The text after the first `needle`, which is as for [`positions`].
+    pub fn after(text: &'a [u8], needle: &str) -> Option<Self> {
+        positions(text, needle).next().map(|at| Self(&text[at + needle.len()..]))
+    }
+
+    #[inline]
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let (taken, rest) = self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
+        self.0 = rest;
+        taken
+    }
+
+    #[inline]
+    pub fn blanks(&mut self) -> &mut Self {
+        self.take_while(is_blank);
+        self
+    }
+
+    /// Steps over `expected`, or stays put.
+    #[inline]
+    pub fn eat(&mut self, expected: &str) -> Option<&mut Self> {
+        let (head, rest) = self.0.split_at_checked(expected.len())?;
+        head.eq_ignore_ascii_case(expected.as_bytes()).then(|| {
+            self.0 = rest;
+            self
+        })
+    }
+
+    pub fn word(&mut self) -> &'a [u8] {
+        self.take_while(is_word_byte)
+    }
+
+    pub fn hex_digits(&mut self) -> &'a [u8] {
+        self.take_while(|byte| byte.is_ascii_hexdigit())
+    }
+
+    /// A number written as `0x...`.
+    pub fn prefixed_hex(&mut self) -> Option<u64> {
+        hex(self.eat("0x")?.hex_digits())
+    }
+
+    #[inline]
+    pub fn decimal(&mut self) -> Option<u64> {
+        let digits = self.take_while(|byte| byte.is_ascii_digit());
+        let value = digits.iter().fold(0_u64, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()));
+        (!digits.is_empty()).then_some(value)
+    }
+
+    /// A word of exactly eight hexadecimal digits.
+    #[inline]
+    pub fn word32(&mut self) -> Option<u32> {
+        let (&digits, rest) = self.0.split_first_chunk()?;
+        let value = hex8(digits).filter(|_| !rest.first().is_some_and(|&byte| is_word_byte(byte)))?;
+        self.0 = rest;
+        Some(value)
+    }
+
+    /// The runs between blanks.
+    pub fn tokens(self) -> impl Iterator<Item = &'a [u8]> {
+        self.0.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn eight_digits_at_once_agree_with_one_at_a_time() {
+        for position in 0..8 {
+            for (first, second) in (0..=u16::MAX).map(|pair| (pair as u8, (pair >> 8) as u8)) {
+                let mut digits = *b"09afAF5c";
+                (digits[position], digits[(position + 1) % 8]) = (first, second);
+                assert_eq!(hex8(digits).map(u64::from), hex(&digits), "{digits:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! umr's wave listing: a location line, then cells such as `ixSQ_WAVE_STATUS: 00010c20 |`.
+//!
+//! The old verbose form has cells such as `pc_hi: 00000001 |`, and gives the other registers in
+//! headings such as `HW_ID[08702700]:`. In both, the field cells under a heading are not read.
+
+use memchr::{memchr, memchr_iter};
+
+use super::lines::{Filter, Line};
+use super::scan::{self, Scanner};
+use crate::Family::*;
+use crate::dump::collector::{Collector, Sink};
+use crate::dump::{Cell, Error, Families, Format, Plain, Wave, cell_set};
+
+pub const BEFORE_WGPS: Families = Families::between(Gfx6, Gfx950);
+pub const WITH_WGPS: Families = Families::since(Gfx10_1);
+/// umr had dropped its old forms when it learnt gfx12.
+pub const OLD_FORMS: Families = Families::between(Gfx6, Gfx11);
+
+const ALWAYS: u64 = cell_set![Status, GprAlloc, LdsAlloc, IbSts; PcLo, PcHi, ExecLo, ExecHi, M0];
+const GCN: u64 = ALWAYS | cell_set![HwId, Trapsts; InstDw0, InstDw1, IbDbg0];
+const RDNA: u64 = ALWAYS | cell_set![HwId1, HwId2, IbSts2; IbDbg1];
+const MODE: u64 = cell_set![Mode;];
+
+/// The cells that a whole wave has, MODE apart, and the families that list just these.
+const LISTS: [(u64, Families); 5] = [
+    (GCN | cell_set![; TbaLo, TbaHi, TmaLo, TmaHi], Families::between(Gfx6, Gfx8)),
+    (GCN, Families::between(Gfx9, Gfx950)),
+    (RDNA | cell_set![Trapsts; InstDw0], Families::between(Gfx10_1, Gfx10_3)),
+    (RDNA | cell_set![Trapsts;], Families::between(Gfx11, Gfx11)),
+    (RDNA | cell_set![StatePriv, ExcpFlagPriv, ExcpFlagUser, TrapCtrl;], Families::since(Gfx12)),
+];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Section {
+    /// No cell has come yet.
+    #[default]
+    Start,
+    Cells,
+    /// Fields, registers and code after the cells of the current form.
+    Rest,
+    OldCells,
+    OldHeadings,
+}
+
+#[derive(Default)]
+pub struct Umr {
+    wave: Option<Wave>,
+    section: Section,
+    has_broken_cell: bool,
+    /// The cells of the last whole wave.
+    expected: u64,
+}
+
+/// Reads `se0.sh0.cu2.simd0.wave0`, given the text around "wave".
+pub fn heading(before: &[u8], mut after: Scanner<'_>, line: Line<'_>) -> Result<Option<Wave>, Error> {
+    let mut ids = || {
+        let wave = after.decimal()?;
+        let mut parts = before.strip_suffix(b".")?.rsplitn(4, |&byte| byte == b'.');
+        let (simd, unit, array) = (parts.next()?, parts.next()?, parts.next()?);
+        let id = |part, name| Scanner(part).eat(name)?.decimal();
+        let (se, sa) = (id(scan::last_word(parts.next()?), "se")?, id(array, "sh").or(id(array, "sa"))?);
+        let (wgp, cu) = (id(unit, "wgp"), id(unit, "cu"));
+        // Cut off here, `wave12` would read as `wave1`.
+        let wave = Some(wave).filter(|_| !(line.is_cut && after.0.is_empty()));
+        wgp.or(cu).and(Some([Some(se), Some(sa), wgp, cu, Some(id(simd, "simd")?), wave]))
+    };
+    let Some(ids) = ids() else { return Ok(None) };
+    let place = scan::place(ids)?;
+    let mut wave = Wave::new(Format::Umr, if place.wgp.is_some() { WITH_WGPS } else { BEFORE_WGPS }, Some(line.number));
+    wave.stated_place = place;
+    Ok(Some(wave))
+}
+
+/// Whether this "wave" is in a cell, as when a paste starts below the location line.
+pub fn has_cells(before: &[u8], mut after: Scanner<'_>) -> bool {
+    after.word();
+    scan::last_word(before).eq_ignore_ascii_case(b"ixsq_")
+        && after.eat(":").and_then(|value| value.blanks().word32()).is_some()
+}
+
+pub fn unplaced_wave(line: Line<'_>) -> Wave {
+    Wave::new(Format::Umr, Families::ALL, Some(line.number))
+}
+
+/// Whether this "wave" is in "No active waves".
+pub fn says_idle(before: &[u8]) -> bool {
+    scan::last_word(before.trim_ascii_end()).eq_ignore_ascii_case(b"active")
+}
+
+/// The cell whose name in the current form `text` ends with.
+#[inline]
+fn listed_cell(text: &[u8]) -> Option<Cell> {
+    let name = scan::last_word(text);
+    Scanner(name).eat("ixsq_wave_").and_then(|_| scan::cell_named(name))
+}
+
+impl Umr {
+    pub fn open(&mut self, wave: Wave) {
+        (self.wave, self.section, self.has_broken_cell) = (Some(wave), Section::Start, false);
+    }
+
+    /// After the cells only the next location (`.`), the marked instruction (`*`) or another format (`w`) matters.
+    #[inline]
+    pub fn filter(&self) -> Option<Filter> {
+        (self.section == Section::Rest).then_some(*b".*w")
+    }
+
+    /// Takes the line's cells, and says whether it has any.
+    #[inline]
+    pub fn body(&mut self, line: Line<'_>, collector: &mut Collector<'_, impl Sink>) -> Result<bool, Error> {
+        let mut has_cells = false;
+        for colon in memchr_iter(b':', line.text) {
+            let (name, mut value) = (&line.text[..colon], Scanner(&line.text[colon + 1..]));
+            let (cell, word) = if let Some(cell) = listed_cell(name) {
+                if self.wave.as_ref().is_some_and(|wave| wave.raw(cell).is_some()) {
+                    self.close(true, collector)?;
+                    self.open(unplaced_wave(line));
+                }
+                self.section = Section::Cells;
+                (cell, value.blanks().word32())
+            } else if let Some(old) = self.old_cell(name, value) {
+                old
+            } else {
+                continue;
+            };
+            match (&mut self.wave, word) {
+                (Some(wave), Some(word)) => wave.set(cell, word),
+                _ => self.has_broken_cell = true,
+            }
+            has_cells = true;
+        }
+        Ok(has_cells)
+    }
+
+    fn old_cell(&mut self, name: &[u8], mut value: Scanner<'_>) -> Option<(Cell, Option<u32>)> {
+        if let Section::Cells | Section::Rest = self.section {
+            return None;
+        }
+        if let [name @ .., b'[', a, b, c, d, e, f, g, h, b']'] = name {
+            let cell = scan::cell_named(scan::last_word(name))?;
+            self.section = Section::OldHeadings;
+            return Some((cell, scan::hex8([*a, *b, *c, *d, *e, *f, *g, *h])));
+        }
+        let cell = scan::cell_named(scan::last_word(name)).filter(|cell| matches!(cell, Cell::Plain(_)))?;
+        (self.section != Section::OldHeadings).then(|| {
+            self.section = Section::OldCells;
+            (cell, value.blanks().word32())
+        })
+    }
+
+    /// Takes any other line of the wave.
+    pub fn remark(&mut self, line: Line<'_>) {
+        let Some(wave) = &mut self.wave else { return };
+        match self.section {
+            Section::Start => wave.is_tainted |= Scanner::after(line.text, "possibly").is_some_and(|mut rest| rest.blanks().eat("tainted").is_some()),
+            Section::Cells if wave.present == self.expected => self.section = Section::Rest,
+            _ => {}
+        }
+        if memchr(b'*', line.text).is_some() && let Some((address, word)) = listed_instruction(line.text) && Some(address) == wave.pc() {
+            wave.listed_word = Some(word);
+        }
+    }
+
+    /// Delivers the wave. `is_followed` says that another comes after it.
+    pub fn close(&mut self, is_followed: bool, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
+        let Some(wave) = &mut self.wave else { return Ok(()) };
+        let is_current = matches!(self.section, Section::Cells | Section::Rest);
+        let list = LISTS.iter().find(|(cells, _)| wave.present & cells == *cells);
+        // Old kernels give no MODE, which is otherwise the last cell before gfx12.
+        let may_lack_mode = is_followed || !is_current || self.expected != 0;
+        let ends_early = wave.present & MODE == 0 && !may_lack_mode
+            || wave.raw(crate::Register::StatePriv).is_some() && wave.raw(Plain::SchedMode).is_none();
+        wave.is_partial = list.is_none() || ends_early || self.has_broken_cell || self.expected & !wave.present != 0 && wave.present & !self.expected == 0;
+
+        if !wave.is_partial {
+            self.expected = wave.present;
+        }
+        let implied = match (self.section, list) {
+            (Section::OldCells | Section::OldHeadings, _) => OLD_FORMS,
+            (_, Some(&(_, families))) if !wave.is_partial => families,
+            _ => Families::ALL,
+        };
+        wave.families = wave.families & implied;
+        collector.deliver(wave)
+    }
+}
+
+/// Reads `pgm[6@0x800000200900 + 0xdc ] = 0xc40008cf`, or the old `pgm[7@100040a30] = bf8c0f70`.
+fn listed_instruction(text: &[u8]) -> Option<(u64, u32)> {
+    fn number(rest: &mut Scanner<'_>) -> Option<u64> {
+        rest.blanks().eat("0x");
+        scan::hex(rest.hex_digits())
+    }
+
+    let mut rest = Scanner::after(text, "pgm[")?;
+    rest.decimal()?;
+    let base = number(rest.eat("@")?)?;
+    let offset = if rest.blanks().eat("+").is_some() { number(&mut rest)? } else { 0 };
+    rest.blanks().eat("]")?.blanks().eat("=")?.blanks().eat("0x");
+    Some((base.wrapping_add(offset), rest.word32()?))
+}

@@ -1,0 +1,195 @@
+//! `NAME=word` arguments, decoded for one processor.
+
+use std::io::{self, Write};
+use std::{fmt, format, string::String, string::ToString, vec::Vec};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::cell::{CellView, agreed_fields, allocation_entries, instruction_entries};
+use super::wording::{Hex, json_line, printable};
+use crate::dump::{Cell, Format, Plain, Wave};
+use crate::instruction::{Instruction, Opcode};
+use crate::text::joined;
+use crate::{Counts, Processor, Register};
+
+/// An argument that cannot be used. Its message names it, and the choices.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UsageError(pub(super) String);
+
+impl fmt::Display for UsageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        printable(&self.0).fmt(f)
+    }
+}
+
+impl core::error::Error for UsageError {}
+
+#[derive(Clone, Copy, Debug)]
+enum Item {
+    Word(Cell, u32),
+    Immediate(Instruction),
+}
+
+/// Words and wait immediates of one processor, ready to print.
+///
+/// Words are taken as one wave's, so that IB_STS says whether a wait is satisfied. A repeated name
+/// starts the next wave.
+///
+/// ```
+/// use amdgcn_hwreg::{Processor, report::Decoding};
+///
+/// let mut json = Vec::new();
+/// Decoding::new(Processor::Gfx900, ["s_waitcnt=0x0f70"])?.write_json(&mut json)?;
+/// assert!(String::from_utf8(json)?.contains(r#""text":"s_waitcnt vmcnt(0)""#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Decoding {
+    waves: Vec<(Wave, Vec<Item>)>,
+}
+
+impl Decoding {
+    /// Reads `arguments` such as `HW_ID1=0x200c0e01` or `s_waitcnt=f70`.
+    ///
+    /// # Errors
+    /// If a name is not one of the processor's, or a word is not hexadecimal or is too long.
+    pub fn new(processor: Processor, arguments: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
+        let mut waves: Vec<(Wave, Vec<Item>)> = Vec::new();
+        for argument in arguments {
+            let item = parse(processor, argument.as_ref())?;
+            let repeats = |(wave, _): &(Wave, _)| matches!(item, Item::Word(cell, _) if wave.raw(cell).is_some());
+            if waves.last().is_none_or(repeats) {
+                waves.push((Wave::new(Format::Pairs, processor.family().into(), None), Vec::new()));
+            }
+            let (wave, items) = waves.last_mut().expect("a wave was just added");
+            if let Item::Word(cell, word) = item {
+                wave.set(cell, word);
+            }
+            items.push(item);
+        }
+        waves.iter_mut().for_each(|(wave, _)| wave.set_aside_torn_words());
+        Ok(Self { waves })
+    }
+
+    fn items(&self) -> impl Iterator<Item = (&Wave, Item)> {
+        self.waves.iter().flat_map(|(wave, items)| items.iter().map(move |&item| (wave, item)))
+    }
+
+    /// Writes a line of JSON for each word.
+    ///
+    /// # Errors
+    /// If `output` fails.
+    pub fn write_json(&self, mut output: impl Write) -> io::Result<()> {
+        self.items().try_for_each(|(wave, item)| match item {
+            Item::Word(cell, raw) => json_line(&mut output, &CellView { wave, cell, raw }),
+            Item::Immediate(instruction) => json_line(&mut output, &ImmediateView(instruction, wave.outstanding())),
+        })
+    }
+
+    /// Writes each word's fields with their bits, values and meanings.
+    ///
+    /// # Errors
+    /// If `output` fails.
+    pub fn write_text(&self, mut output: impl Write) -> io::Result<()> {
+        for (index, (wave, item)) in self.items().enumerate() {
+            if index > 0 {
+                writeln!(output)?;
+            }
+            match item {
+                Item::Word(cell, raw) => write_word(&mut output, &CellView { wave, cell, raw })?,
+                Item::Immediate(instruction) => {
+                    writeln!(output, "{} = {}", instruction.opcode(), Hex(instruction.immediate().into(), 4))?;
+                    write_instruction(&mut output, instruction, wave)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse(processor: Processor, argument: &str) -> Result<Item, UsageError> {
+    let Some((name, digits)) = argument.split_once(['=', ':']) else {
+        return Err(UsageError(format!("`{argument}` is not NAME=WORD, as in STATUS=0x00010c20")));
+    };
+    let (name, family) = (name.trim(), processor.family());
+    let number = |bits: u32| {
+        let digits = crate::text::without_prefix(digits.trim(), "0x").replace('_', "");
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(UsageError(format!("`{argument}`: the word is not hexadecimal")));
+        }
+        let value = u32::from_str_radix(&digits, 16).ok().filter(|value| value.leading_zeros() >= 32 - bits);
+        value.ok_or_else(|| UsageError(format!("`{argument}`: the word is too long; {name} has {bits} bits, {} hex digits", bits / 4)))
+    };
+    let instruction = |opcode, immediate| Instruction::new(family, opcode, immediate);
+
+    let problem = match (Cell::from_name(name), Opcode::from_name(name)) {
+        (Some(Cell::Register(register)), _) if !processor.has(register) => format!("{processor} has no register {register}"),
+        (Some(cell), _) => return Ok(Item::Word(cell, number(32)?)),
+        (_, Some(opcode)) => match instruction(opcode, number(16)? as u16) {
+            Some(instruction) => return Ok(Item::Immediate(instruction)),
+            None => format!("{processor} has no instruction {opcode}"),
+        },
+        (None, None) => format!("unknown name `{name}`"),
+    };
+    let registers = family.layouts().iter().map(|layout| layout.register());
+    let opcodes = Opcode::ALL.iter().filter(|&&opcode| instruction(opcode, 0).is_some_and(|it| it.opcode() == opcode));
+    Err(UsageError(format!("{problem}; choose from {}, INST_DW0, {}", joined(registers, ", "), joined(opcodes, ", "))))
+}
+
+fn write_word(output: &mut impl Write, view: &CellView<'_>) -> io::Result<()> {
+    let &CellView { wave, cell, raw } = view;
+    writeln!(output, "{cell} = {}", Hex(raw.into(), 8))?;
+    let fields = || agreed_fields(wave.families(), cell, raw);
+    let width = fields().map(|(field, _)| field.name().len()).max().unwrap_or(0);
+    for (field, value) in fields() {
+        writeln!(output, "  {:width$}  {:>5}  {value:>4}  {}", field.name(), field.bits().to_string(), field.meaning())?;
+    }
+    if let unknown @ 1.. = view.unknown_bits() {
+        writeln!(output, "  unknown bits: {}", Hex(unknown.into(), 8))?;
+    }
+
+    if view.is_torn() {
+        return writeln!(output, "  torn: this is 0xbebebeef, read after the wave had ended; the fields mean nothing");
+    }
+    if let Cell::Register(Register::HwId | Register::HwId1) = cell {
+        writeln!(output, "  location: {}", wave.place())?;
+    }
+    for (name, count) in allocation_entries(view.allocation()) {
+        writeln!(output, "  {name}: {count}")?;
+    }
+    if let Some(faults) = view.faults() {
+        writeln!(output, "  faults: {faults}")?;
+    }
+    if let Some(counts) = view.outstanding() {
+        writeln!(output, "  outstanding: {counts}")?;
+    }
+    match view.instruction() {
+        Some(instruction) => write_instruction(output, instruction, wave),
+        None if cell == Plain::InstDw0.into() => writeln!(output, "  not a wait, barrier, sleep, trap or end of program"),
+        None => Ok(()),
+    }
+}
+
+fn write_instruction(output: &mut impl Write, instruction: Instruction, wave: &Wave) -> io::Result<()> {
+    match instruction.wait() {
+        // LLVM lists every counter when none is waited for, which reads as the opposite.
+        Some(wait) if wait.counts() == Counts::NONE => writeln!(output, "  {} {}", instruction.opcode(), wait.explain(&Counts::NONE)),
+        Some(wait) => writeln!(output, "  {instruction}\n  {}", wait.explain(&wave.outstanding())),
+        None => writeln!(output, "  {instruction}"),
+    }
+}
+
+struct ImmediateView(Instruction, Counts);
+
+impl Serialize for ImmediateView {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(instruction, outstanding) = self;
+        let wait = instruction.wait().map_or(Counts::NONE, |wait| wait.counts());
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("register", &instruction.opcode())?;
+        map.serialize_entry("raw", &Hex(instruction.immediate().into(), 4))?;
+        map.serialize_entry("fields", &wait)?;
+        instruction_entries(&mut map, *instruction, outstanding)?;
+        map.end()
+    }
+}

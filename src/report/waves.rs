@@ -1,0 +1,135 @@
+//! Each wave of a dump, a line each.
+
+use std::io::{self, Write};
+use std::{format, string::String, string::ToString};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::Unsettled;
+use super::cause::Cause;
+use super::cell::{CellView, allocation_entries};
+use super::wording::{Hex, List, Object, json_line, printable};
+use crate::WaveSize;
+use crate::dump::{Error, Sink, Wave};
+use crate::text::joined;
+
+/// Writes each wave as it arrives, as a line of text or of JSON.
+#[derive(Debug)]
+pub struct WaveList<W> {
+    output: W,
+    as_json: bool,
+    has_started: bool,
+    unsettled: Unsettled,
+}
+
+impl<W: Write> WaveList<W> {
+    /// A table for people. `output` should be buffered.
+    pub fn text(output: W) -> Self {
+        Self { output, as_json: false, has_started: false, unsettled: Unsettled::default() }
+    }
+
+    /// A line of JSON for each wave, in which what is unknown is null. `output` should be buffered.
+    pub fn json(output: W) -> Self {
+        Self { as_json: true, ..Self::text(output) }
+    }
+
+    /// What was left out for want of the processor.
+    pub fn unsettled(&self) -> Unsettled {
+        self.unsettled
+    }
+
+    fn write_row(&mut self, wave: &Wave) -> io::Result<()> {
+        let mut row = |place: &str, pc: &str, exec: &str, lanes: &str, rest: &str| {
+            writeln!(self.output, "{place:36} {pc:>16} {exec:>18} {lanes:>5}  {rest}")
+        };
+        if !std::mem::replace(&mut self.has_started, true) {
+            row("LOCATION", "PC", "EXEC", "LANES", "STATE")?;
+        }
+        let or_dash = |text: Option<String>| text.filter(|text| !text.is_empty()).unwrap_or("-".to_string());
+        let record = wave.record().map(|record| {
+            let time = record.time().map(|time| format!(", time {time}")).unwrap_or_default();
+            format!("tag {}, wave {} of workgroup {:?}{time}", record.tag(), record.wave_index().0, record.workgroup_id())
+        });
+        let allocation = allocation_entries(wave.allocation()).map(|(name, count)| format!("{name} {count}"));
+        let remarks = [
+            wave.is_partial().then(|| "partial".to_string()),
+            record.or_else(|| Some(Cause::of(wave).to_string())),
+            Some(joined(allocation, ", ").to_string()).filter(|text| !text.is_empty()),
+            wave.gpu().map(|gpu| format!("on {gpu}")),
+            wave.symbol().map(|symbol| format!("in {}", printable(symbol))),
+        ];
+        row(
+            &or_dash(Some(wave.place().to_string())),
+            &or_dash(wave.pc().map(|pc| Hex(pc, 1).to_string())),
+            &or_dash(exec_hex(wave).map(|exec| exec.to_string())),
+            &or_dash(wave.exec().map(|exec| format!("{}/{}", exec.count(), exec.wave_size().lanes()))),
+            &joined(remarks.iter().flatten(), "; ").to_string(),
+        )
+    }
+}
+
+impl<W: Write> Sink for WaveList<W> {
+    fn wave(&mut self, wave: &Wave) -> Result<(), Error> {
+        self.unsettled.note(wave);
+        if self.as_json { json_line(&mut self.output, wave) } else { self.write_row(wave) }.map_err(Error::output)
+    }
+}
+
+/// With the width unknown, all 64 bits of the mask are shown.
+fn shown_lanes(wave: &Wave) -> u32 {
+    wave.wave_size().map_or(64, WaveSize::lanes)
+}
+
+fn exec_hex(wave: &Wave) -> Option<Hex> {
+    Some(Hex(wave.exec_bits()?, shown_lanes(wave) as usize / 4))
+}
+
+/// The object that `hwreg waves --json` prints.
+impl Serialize for Wave {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (place, allocation, record) = (self.place(), self.allocation(), self.record());
+        let instruction = self.instruction().map(|instruction| instruction.to_string());
+        let wait = self.instruction().and_then(|instruction| instruction.wait());
+        let threads = self.exec_bits().map(|bits| List(move || (0..shown_lanes(self)).map(move |lane| bits >> lane & 1 == 1)));
+        let registers = || self.cells().map(|(cell, raw)| (cell.name(), CellView { wave: self, cell, raw }));
+
+        let mut map = serializer.serialize_map(None)?;
+        macro_rules! entries {
+            ($($key:ident: $value:expr,)+) => { $(map.serialize_entry(stringify!($key), &$value)?;)+ };
+        }
+        entries! {
+            format: self.format(),
+            gpu: self.gpu(),
+            xcc: place.xcc,
+            se: place.se,
+            sa: place.sa,
+            wgp: place.wgp,
+            cu: place.cu,
+            simd: place.simd,
+            wave: place.wave,
+            pc: self.pc().map(|pc| Hex(pc, 1)),
+            symbol: self.symbol(),
+            exec: exec_hex(self),
+            wave_size: self.wave_size().map(WaveSize::lanes),
+            torn: self.is_torn(),
+            partial: self.is_partial(),
+            halted: self.is_halted(),
+            in_barrier: self.is_in_barrier(),
+            reasons: self.stop_reasons(),
+            faults: self.faults(),
+            instruction: instruction.as_deref().or(self.disassembly()),
+            waiting: wait.map(|wait| wait.explain(&self.outstanding()).to_string()),
+            vgprs: allocation.vgprs,
+            agprs: allocation.agprs,
+            sgprs: allocation.sgprs,
+            lds_bytes: allocation.lds_bytes,
+            tag: record.map(|record| record.tag()),
+            workgroup_id: record.map(|record| record.workgroup_id()),
+            wave_index: record.map(|record| record.wave_index()),
+            time: record.and_then(|record| record.time()),
+            registers: Object(registers),
+            threads: threads,
+        }
+        map.end()
+    }
+}
