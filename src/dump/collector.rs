@@ -74,7 +74,8 @@ impl<'a, S: Sink> Collector<'a, S> {
     pub fn name_processor(&mut self, named: Processor) -> Result<(), Error> {
         match self.given {
             Some(given) if !given.covers(named) && !named.covers(given) => {
-                let text = format!("-p {given} contradicts the dump, which says that it is from {named}");
+                let text =
+                    format!("-p {given} contradicts the dump, which says that it is from {named}");
                 Err(ErrorKind::Contradiction(text).into())
             }
             Some(_) => Ok(()),
@@ -98,8 +99,12 @@ impl<'a, S: Sink> Collector<'a, S> {
     #[cold]
     fn contradiction(&self, possible: Families) -> Error {
         let text = match self.given {
-            _ if possible.is_empty() => "no processor has all the registers of this wave".to_string(),
-            Some(given) => format!("-p {given} contradicts the dump, whose wave is from {possible}"),
+            _ if possible.is_empty() => {
+                "no processor has all the registers of this wave".to_string()
+            }
+            Some(given) => {
+                format!("-p {given} contradicts the dump, whose wave is from {possible}")
+            }
             None => format!(
                 "this wave is from {possible}, but what came before is from {}; give each GPU's dump by itself",
                 self.notes.families
@@ -124,10 +129,14 @@ impl<'a, S: Sink> Collector<'a, S> {
         match (wave.wave_size(), self.widths) {
             (Some(size), _) => self.widths[usize::from(size == WaveSize::Wave64)] = true,
             // A torn wave has lost its width with IB_STS2. It gets the one that all others have.
-            (None, [true, false]) if wave.is_torn() && wave.exec_bits() <= Some(u32::MAX.into()) => {
+            (None, [true, false])
+                if wave.is_torn() && wave.exec_bits() <= Some(u32::MAX.into()) =>
+            {
                 wave.stated_wave_size = Some(WaveSize::Wave32);
             }
-            (None, [false, true]) if wave.is_torn() => wave.stated_wave_size = Some(WaveSize::Wave64),
+            (None, [false, true]) if wave.is_torn() => {
+                wave.stated_wave_size = Some(WaveSize::Wave64)
+            }
             (None, _) => {}
         }
         self.sink.wave(wave).map_err(|error| error.at(wave.line))

@@ -93,11 +93,15 @@ impl fmt::Display for Error {
             ErrorKind::Empty => write!(f, "no waves: the input is empty; {LOOKED_FOR}"),
             ErrorKind::Container(kind) => write!(f, "this is {kind}, not a wave dump"),
             ErrorKind::NoWaves => write!(f, "no waves found; {LOOKED_FOR}"),
-            ErrorKind::Idle => write!(f, "no waves: the dump says that the GPU had no active waves; {LOOKED_FOR}"),
+            ErrorKind::Idle => {
+                write!(f, "no waves: the dump says that the GPU had no active waves; {LOOKED_FOR}")
+            }
             ErrorKind::Capture(error) => error.fmt(f),
             ErrorKind::Contradiction(text) | ErrorKind::Malformed(text) => f.write_str(text),
             ErrorKind::Unsuited(text) => f.write_str(text),
-            ErrorKind::Limit { what, limit } => write!(f, "more than {limit} {what}, which is the limit"),
+            ErrorKind::Limit { what, limit } => {
+                write!(f, "more than {limit} {what}, which is the limit")
+            }
             ErrorKind::OutOfMemory(what) => write!(f, "out of memory for the {what}"),
         }
     }

@@ -38,7 +38,11 @@ use crate::capture::{CaptureError, Header};
 /// # Errors
 /// If the input cannot be read, holds no wave, contradicts `processor` or passes a limit, or if
 /// `sink` fails. The waves before the error have been delivered.
-pub fn read(mut input: impl Read, processor: Option<Processor>, sink: &mut impl Sink) -> Result<Notes, Error> {
+pub fn read(
+    mut input: impl Read,
+    processor: Option<Processor>,
+    sink: &mut impl Sink,
+) -> Result<Notes, Error> {
     let mut head = Vec::new();
     input.by_ref().take(Header::BYTES as u64).read_to_end(&mut head)?;
     let mut collector = Collector::new(processor, sink);
@@ -52,7 +56,9 @@ pub fn read(mut input: impl Read, processor: Option<Processor>, sink: &mut impl 
         Err(CaptureError::Foreign) if binary::debugfs::starts(&head) => {
             binary::debugfs::read(io::Cursor::new(head).chain(input), &mut collector)?;
         }
-        Err(CaptureError::Foreign) => text::read(io::Cursor::new(head).chain(input), &mut collector)?,
+        Err(CaptureError::Foreign) => {
+            text::read(io::Cursor::new(head).chain(input), &mut collector)?
+        }
         Err(error) => return Err(ErrorKind::Capture(error).into()),
     }
     collector.finish()

@@ -33,7 +33,8 @@ impl Processor {
     /// Whether code for this processor runs on `other`: it is the same, or its generic target.
     pub const fn covers(self, other: Self) -> bool {
         let is_generic = matches!(self.name().as_bytes(), [.., b'i', b'c']);
-        let is_kin = self.family() as u8 == other.family() as u8 || matches!((self, other), (Self::Gfx9_4Generic, Self::Gfx942));
+        let is_kin = self.family() as u8 == other.family() as u8
+            || matches!((self, other), (Self::Gfx9_4Generic, Self::Gfx942));
         self as u8 == other as u8 || is_generic && is_kin
     }
 

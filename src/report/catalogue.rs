@@ -23,30 +23,52 @@ impl Catalogue {
     ///
     /// # Errors
     /// If a name is neither, or the processor lacks the register.
-    pub fn new(processor: Option<Processor>, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
+    pub fn new(
+        processor: Option<Processor>,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<Self, UsageError> {
         let mut catalogue = Self { processor, register: None };
         for name in names {
             let name = name.as_ref();
             match (name.parse(), name.parse()) {
-                (Ok(register), _) if catalogue.register.is_none() => catalogue.register = Some(register),
-                (_, Ok(processor)) if catalogue.processor.is_none() => catalogue.processor = Some(processor),
-                (Err(register), Err(processor)) => return Err(UsageError(format!("`{name}`: {register}. Or {processor}"))),
-                _ => return Err(UsageError(format!("`{name}`: give at most one processor and one register"))),
+                (Ok(register), _) if catalogue.register.is_none() => {
+                    catalogue.register = Some(register)
+                }
+                (_, Ok(processor)) if catalogue.processor.is_none() => {
+                    catalogue.processor = Some(processor)
+                }
+                (Err(register), Err(processor)) => {
+                    return Err(UsageError(format!("`{name}`: {register}. Or {processor}")));
+                }
+                _ => {
+                    return Err(UsageError(format!(
+                        "`{name}`: give at most one processor and one register"
+                    )));
+                }
             }
         }
-        if let Self { processor: Some(processor), register: Some(register) } = catalogue && !processor.has(register) {
-            let choices = joined(processor.family().layouts().iter().map(|layout| layout.register()), ", ");
-            return Err(UsageError(format!("{processor} has no register {register}; choose from {choices}")));
+        if let Self { processor: Some(processor), register: Some(register) } = catalogue
+            && !processor.has(register)
+        {
+            let choices =
+                joined(processor.family().layouts().iter().map(|layout| layout.register()), ", ");
+            return Err(UsageError(format!(
+                "{processor} has no register {register}; choose from {choices}"
+            )));
         }
         Ok(catalogue)
     }
 
     /// The chosen layouts, each once.
     fn layouts(self) -> Vec<&'static Layout> {
-        let families = Family::ALL.iter().filter(|&&family| self.processor.is_none_or(|chosen| chosen.family() == family));
+        let families = Family::ALL
+            .iter()
+            .filter(|&&family| self.processor.is_none_or(|chosen| chosen.family() == family));
         let mut layouts = Vec::new();
         for &layout in families.flat_map(|family| family.layouts()) {
-            if self.register.is_none_or(|chosen| chosen == layout.register()) && !layouts.contains(&layout) {
+            if self.register.is_none_or(|chosen| chosen == layout.register())
+                && !layouts.contains(&layout)
+            {
                 layouts.push(layout);
             }
         }
@@ -64,10 +86,21 @@ impl Catalogue {
         for layout in self.layouts() {
             let register = layout.register();
             let id = register.id().map_or("a message".to_string(), |id| format!("id {id}"));
-            writeln!(output, "{register} ({id}), as {} on {}", layout.name(), joined(users(layout), ", "))?;
+            writeln!(
+                output,
+                "{register} ({id}), as {} on {}",
+                layout.name(),
+                joined(users(layout), ", ")
+            )?;
             let width = layout.fields().iter().map(|field| field.name().len()).max().unwrap_or(0);
             for field in layout.fields() {
-                writeln!(output, "  {:width$}  {:>5}  {}", field.name(), field.bits().to_string(), field.meaning())?;
+                writeln!(
+                    output,
+                    "  {:width$}  {:>5}  {}",
+                    field.name(),
+                    field.bits().to_string(),
+                    field.meaning()
+                )?;
             }
             writeln!(output)?;
         }
@@ -80,7 +113,8 @@ impl Catalogue {
     /// If `output` fails.
     pub fn write_json(self, mut output: impl Write) -> io::Result<()> {
         let describe_processor = |processor: &Processor| {
-            let registers: Vec<_> = processor.family().layouts().iter().map(|layout| layout.register()).collect();
+            let registers: Vec<_> =
+                processor.family().layouts().iter().map(|layout| layout.register()).collect();
             json!({
                 "processor": processor, "family": processor.family(), "aliases": processor.aliases(),
                 "products": processor.products(), "cu_key_bound": processor.cu_key_bound(), "registers": registers,
@@ -96,9 +130,13 @@ impl Catalogue {
             })
         };
         if self == Self::default() {
-            Processor::ALL.iter().try_for_each(|processor| json_line(&mut output, &describe_processor(processor)))
+            Processor::ALL
+                .iter()
+                .try_for_each(|processor| json_line(&mut output, &describe_processor(processor)))
         } else {
-            self.layouts().into_iter().try_for_each(|layout| json_line(&mut output, &describe_layout(layout)))
+            self.layouts()
+                .into_iter()
+                .try_for_each(|layout| json_line(&mut output, &describe_layout(layout)))
         }
     }
 }
@@ -111,7 +149,11 @@ fn write_overview(mut output: impl Write) -> io::Result<()> {
     writeln!(output, "{:17}{:9}{:>9}  Also known as", "Processor", "Family", "CU keys")?;
     for processor in Processor::ALL {
         let others = joined(processor.aliases().iter().chain(processor.products()), " ");
-        let row = format!("{processor:17}{:9}{:>9}  {others}", processor.family(), processor.cu_key_bound());
+        let row = format!(
+            "{processor:17}{:9}{:>9}  {others}",
+            processor.family(),
+            processor.cu_key_bound()
+        );
         writeln!(output, "{}", row.trim_end())?;
     }
     writeln!(output, "\n{:16}{:>3}  {:20}Holds", "Register", "Id", "Families")?;
@@ -120,5 +162,8 @@ fn write_overview(mut output: impl Write) -> io::Result<()> {
         let families = crate::dump::Families::having(register).to_string();
         writeln!(output, "{register:16}{id:>3}  {families:20}{}", register.purpose())?;
     }
-    writeln!(output, "\nFor layouts, name a processor, a register or both: hwreg list gfx1100 HW_ID1")
+    writeln!(
+        output,
+        "\nFor layouts, name a processor, a register or both: hwreg list gfx1100 HW_ID1"
+    )
 }

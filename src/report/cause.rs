@@ -50,7 +50,8 @@ impl Cause {
 
     /// Whether something went wrong, as opposed to the wave being halted or waiting.
     pub fn is_failure(&self) -> bool {
-        !self.faults.without_arithmetic().is_empty() || self.reasons.is_some_and(|reasons| !reasons.is_empty())
+        !self.faults.without_arithmetic().is_empty()
+            || self.reasons.is_some_and(|reasons| !reasons.is_empty())
     }
 
     /// The bytes of a dump's text that it keeps.
@@ -71,7 +72,10 @@ impl Cause {
         let arithmetic: Faults = self.faults.iter().filter(|fault| fault.is_arithmetic()).collect();
         let state = match (self.reasons, self.is_halted) {
             // The faults have said all that such reasons say.
-            (Some(reasons), _) if !grave.is_empty() && reasons.names().count() == (reasons.faults() & grave).iter().count() => {
+            (Some(reasons), _)
+                if !grave.is_empty()
+                    && reasons.names().count() == (reasons.faults() & grave).iter().count() =>
+            {
                 Some(if reasons.is_empty() { "running" } else { "stopped" }.to_string())
             }
             (Some(reasons), _) if !reasons.is_empty() => Some(format!("stopped by {reasons}")),
@@ -88,7 +92,8 @@ impl Cause {
             (None, text) => text.as_ref().map(|text| format!("at {}", printable(text))),
         };
         let busy = self.outstanding().iter().map(|(counter, _)| counter);
-        let is_busy = self.instruction.and_then(Instruction::wait).is_none() && self.counts != [0; COUNTERS];
+        let is_busy =
+            self.instruction.and_then(Instruction::wait).is_none() && self.counts != [0; COUNTERS];
         let clauses = [
             self.is_torn.then(|| "torn: it ended while it was read".to_string()),
             (!grave.is_empty()).then(|| grave.to_string()),

@@ -16,16 +16,24 @@ fn readings(families: Families, cell: Cell, raw: u32) -> impl Iterator<Item = Wo
         Cell::Plain(_) => None,
     };
     register.into_iter().flat_map(move |register| {
-        families.distinct_in([register]).filter_map(move |family| Some(family.layout(register)?.decode(raw)))
+        families
+            .distinct_in([register])
+            .filter_map(move |family| Some(family.layout(register)?.decode(raw)))
     })
 }
 
 /// The fields that all of `families` have, with the value that all of them read.
-pub fn agreed_fields(families: Families, cell: Cell, raw: u32) -> impl Iterator<Item = (&'static Field, u32)> {
+pub fn agreed_fields(
+    families: Families,
+    cell: Cell,
+    raw: u32,
+) -> impl Iterator<Item = (&'static Field, u32)> {
     let mut readings = readings(families, cell, raw);
     let first = readings.next();
     let is_alone = readings.clone().next().is_none();
-    let is_agreed = move |&(field, value): &(&Field, u32)| is_alone || readings.clone().all(|other| other.field(field.name()) == Some(value));
+    let is_agreed = move |&(field, value): &(&Field, u32)| {
+        is_alone || readings.clone().all(|other| other.field(field.name()) == Some(value))
+    };
     first.into_iter().flat_map(Word::fields).filter(is_agreed)
 }
 
@@ -51,7 +59,10 @@ impl CellView<'_> {
 
     /// The set bits that no possible layout names.
     pub fn unknown_bits(&self) -> u32 {
-        readings(self.wave.families(), self.cell, self.raw).map(Word::unknown_bits).reduce(|one, other| one & other).unwrap_or(0)
+        readings(self.wave.families(), self.cell, self.raw)
+            .map(Word::unknown_bits)
+            .reduce(|one, other| one & other)
+            .unwrap_or(0)
     }
 
     /// This word alone, if it is one of `registers` and is not torn.
@@ -61,7 +72,9 @@ impl CellView<'_> {
     }
 
     pub fn allocation(&self) -> Allocation {
-        let Some(mut words) = self.alone(&[Register::GprAlloc, Register::LdsAlloc]).filter(|_| !self.wave.is_torn()) else {
+        let Some(mut words) =
+            self.alone(&[Register::GprAlloc, Register::LdsAlloc]).filter(|_| !self.wave.is_torn())
+        else {
             return Allocation::default();
         };
         words.set(Register::Status, self.wave.words().get(Register::Status));
@@ -77,7 +90,8 @@ impl CellView<'_> {
 
     pub fn outstanding(&self) -> Option<Counts> {
         let words = self.alone(&[Register::IbSts, Register::IbSts2])?;
-        Some(Agreed::outstanding(self.wave.families(), &words).value).filter(|counts| *counts != Counts::NONE)
+        Some(Agreed::outstanding(self.wave.families(), &words).value)
+            .filter(|counts| *counts != Counts::NONE)
     }
 
     pub fn instruction(&self) -> Option<Instruction> {
@@ -86,14 +100,20 @@ impl CellView<'_> {
 }
 
 /// The allocation's counts that are known, under their JSON keys.
-pub fn allocation_entries(allocation: Allocation) -> impl Iterator<Item = (&'static str, u32)> + Clone {
+pub fn allocation_entries(
+    allocation: Allocation,
+) -> impl Iterator<Item = (&'static str, u32)> + Clone {
     let Allocation { vgprs, agprs, sgprs, lds_bytes } = allocation;
     let all = [("vgprs", vgprs), ("agprs", agprs), ("sgprs", sgprs), ("lds_bytes", lds_bytes)];
     all.into_iter().filter_map(|(key, count)| Some((key, count?)))
 }
 
 /// Adds what an instruction says to a JSON object.
-pub fn instruction_entries<M: SerializeMap>(map: &mut M, instruction: Instruction, outstanding: &Counts) -> Result<(), M::Error> {
+pub fn instruction_entries<M: SerializeMap>(
+    map: &mut M,
+    instruction: Instruction,
+    outstanding: &Counts,
+) -> Result<(), M::Error> {
     map.serialize_entry("text", &instruction.to_string())?;
     if let Some(wait) = instruction.wait() {
         map.serialize_entry("wait", &wait)?;
@@ -108,7 +128,10 @@ impl Serialize for CellView<'_> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("register", self.cell.name())?;
         map.serialize_entry("raw", &Hex(self.raw.into(), 8))?;
-        let fields = || agreed_fields(self.wave.families(), self.cell, self.raw).map(|(field, value)| (field.name(), value));
+        let fields = || {
+            agreed_fields(self.wave.families(), self.cell, self.raw)
+                .map(|(field, value)| (field.name(), value))
+        };
         map.serialize_entry("fields", &Object(fields))?;
         if let unknown @ 1.. = self.unknown_bits() {
             map.serialize_entry("unknown_bits", &Hex(unknown.into(), 8))?;
@@ -116,7 +139,8 @@ impl Serialize for CellView<'_> {
         if self.is_torn() {
             map.serialize_entry("torn", &true)?;
         }
-        allocation_entries(self.allocation()).try_for_each(|(key, count)| map.serialize_entry(key, &count))?;
+        allocation_entries(self.allocation())
+            .try_for_each(|(key, count)| map.serialize_entry(key, &count))?;
         if let Some(faults) = self.faults() {
             map.serialize_entry("faults", &faults)?;
         }

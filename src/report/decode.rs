@@ -53,7 +53,10 @@ impl Decoding {
     ///
     /// # Errors
     /// If a name is not one of the processor's, or a word is not hexadecimal or is too long.
-    pub fn new(processor: Processor, arguments: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UsageError> {
+    pub fn new(
+        processor: Processor,
+        arguments: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<Self, UsageError> {
         let mut waves: Vec<(Wave, Vec<Item>)> = Vec::new();
         for argument in arguments {
             let item = parse(processor, argument.as_ref())?;
@@ -82,7 +85,9 @@ impl Decoding {
     pub fn write_json(&self, mut output: impl Write) -> io::Result<()> {
         self.items().try_for_each(|(wave, item)| match item {
             Item::Word(cell, raw) => json_line(&mut output, &CellView { wave, cell, raw }),
-            Item::Immediate(instruction) => json_line(&mut output, &ImmediateView(instruction, wave.outstanding())),
+            Item::Immediate(instruction) => {
+                json_line(&mut output, &ImmediateView(instruction, wave.outstanding()))
+            }
         })
     }
 
@@ -98,7 +103,12 @@ impl Decoding {
             match item {
                 Item::Word(cell, raw) => write_word(&mut output, &CellView { wave, cell, raw })?,
                 Item::Immediate(instruction) => {
-                    writeln!(output, "{} = {}", instruction.opcode(), Hex(instruction.immediate().into(), 4))?;
+                    writeln!(
+                        output,
+                        "{} = {}",
+                        instruction.opcode(),
+                        Hex(instruction.immediate().into(), 4)
+                    )?;
                     write_instruction(&mut output, instruction, wave)?;
                 }
             }
@@ -117,13 +127,22 @@ fn parse(processor: Processor, argument: &str) -> Result<Item, UsageError> {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(UsageError(format!("`{argument}`: the word is not hexadecimal")));
         }
-        let value = u32::from_str_radix(&digits, 16).ok().filter(|value| value.leading_zeros() >= 32 - bits);
-        value.ok_or_else(|| UsageError(format!("`{argument}`: the word is too long; {name} has {bits} bits, {} hex digits", bits / 4)))
+        let value = u32::from_str_radix(&digits, 16)
+            .ok()
+            .filter(|value| value.leading_zeros() >= 32 - bits);
+        value.ok_or_else(|| {
+            UsageError(format!(
+                "`{argument}`: the word is too long; {name} has {bits} bits, {} hex digits",
+                bits / 4
+            ))
+        })
     };
     let instruction = |opcode, immediate| Instruction::new(family, opcode, immediate);
 
     let problem = match (Cell::from_name(name), Opcode::from_name(name)) {
-        (Some(Cell::Register(register)), _) if !processor.has(register) => format!("{processor} has no register {register}"),
+        (Some(Cell::Register(register)), _) if !processor.has(register) => {
+            format!("{processor} has no register {register}")
+        }
         (Some(cell), _) => return Ok(Item::Word(cell, number(32)?)),
         (_, Some(opcode)) => match instruction(opcode, number(16)? as u16) {
             Some(instruction) => return Ok(Item::Immediate(instruction)),
@@ -132,8 +151,14 @@ fn parse(processor: Processor, argument: &str) -> Result<Item, UsageError> {
         (None, None) => format!("unknown name `{name}`"),
     };
     let registers = family.layouts().iter().map(|layout| layout.register());
-    let opcodes = Opcode::ALL.iter().filter(|&&opcode| instruction(opcode, 0).is_some_and(|it| it.opcode() == opcode));
-    Err(UsageError(format!("{problem}; choose from {}, INST_DW0, {}", joined(registers, ", "), joined(opcodes, ", "))))
+    let opcodes = Opcode::ALL
+        .iter()
+        .filter(|&&opcode| instruction(opcode, 0).is_some_and(|it| it.opcode() == opcode));
+    Err(UsageError(format!(
+        "{problem}; choose from {}, INST_DW0, {}",
+        joined(registers, ", "),
+        joined(opcodes, ", ")
+    )))
 }
 
 fn write_word(output: &mut impl Write, view: &CellView<'_>) -> io::Result<()> {
@@ -142,14 +167,23 @@ fn write_word(output: &mut impl Write, view: &CellView<'_>) -> io::Result<()> {
     let fields = || agreed_fields(wave.families(), cell, raw);
     let width = fields().map(|(field, _)| field.name().len()).max().unwrap_or(0);
     for (field, value) in fields() {
-        writeln!(output, "  {:width$}  {:>5}  {value:>4}  {}", field.name(), field.bits().to_string(), field.meaning())?;
+        writeln!(
+            output,
+            "  {:width$}  {:>5}  {value:>4}  {}",
+            field.name(),
+            field.bits().to_string(),
+            field.meaning()
+        )?;
     }
     if let unknown @ 1.. = view.unknown_bits() {
         writeln!(output, "  unknown bits: {}", Hex(unknown.into(), 8))?;
     }
 
     if view.is_torn() {
-        return writeln!(output, "  torn: this is 0xbebebeef, read after the wave had ended; the fields mean nothing");
+        return writeln!(
+            output,
+            "  torn: this is 0xbebebeef, read after the wave had ended; the fields mean nothing"
+        );
     }
     if let Cell::Register(Register::HwId | Register::HwId1) = cell {
         writeln!(output, "  location: {}", wave.place())?;
@@ -165,15 +199,23 @@ fn write_word(output: &mut impl Write, view: &CellView<'_>) -> io::Result<()> {
     }
     match view.instruction() {
         Some(instruction) => write_instruction(output, instruction, wave),
-        None if cell == Plain::InstDw0.into() => writeln!(output, "  not a wait, barrier, sleep, trap or end of program"),
+        None if cell == Plain::InstDw0.into() => {
+            writeln!(output, "  not a wait, barrier, sleep, trap or end of program")
+        }
         None => Ok(()),
     }
 }
 
-fn write_instruction(output: &mut impl Write, instruction: Instruction, wave: &Wave) -> io::Result<()> {
+fn write_instruction(
+    output: &mut impl Write,
+    instruction: Instruction,
+    wave: &Wave,
+) -> io::Result<()> {
     match instruction.wait() {
         // LLVM lists every counter when none is waited for, which reads as the opposite.
-        Some(wait) if wait.counts() == Counts::NONE => writeln!(output, "  {} {}", instruction.opcode(), wait.explain(&Counts::NONE)),
+        Some(wait) if wait.counts() == Counts::NONE => {
+            writeln!(output, "  {} {}", instruction.opcode(), wait.explain(&Counts::NONE))
+        }
         Some(wait) => writeln!(output, "  {instruction}\n  {}", wait.explain(&wave.outstanding())),
         None => writeln!(output, "  {instruction}"),
     }

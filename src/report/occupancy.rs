@@ -62,24 +62,33 @@ impl Occupancy {
         if self.by_key.as_ref().is_some_and(|(earlier, _)| *earlier != family) {
             (self.by_unit, self.by_key) = (self.units().into_iter().collect(), None);
         }
-        &mut self.by_key.get_or_insert_with(|| (family, vec![0; Processor::MAX_CU_KEY_BOUND as usize])).1
+        &mut self
+            .by_key
+            .get_or_insert_with(|| (family, vec![0; Processor::MAX_CU_KEY_BOUND as usize]))
+            .1
     }
 
     /// Adds records that are all from one processor.
     pub fn add_records(&mut self, records: &[Record]) {
-        let Some(family) = records.first().map(|record| record.processor().family()) else { return };
+        let Some(family) = records.first().map(|record| record.processor().family()) else {
+            return;
+        };
         let counts = self.counts_by_key(family);
         records.iter().for_each(|record| counts[record.cu_key() as usize] += 1);
     }
 
     /// The waves on each unit that has any.
     pub fn units(&self) -> BTreeMap<Unit, u64> {
-        let mut units: BTreeMap<Unit, u64> = self.by_unit.iter().map(|(&unit, &waves)| (unit, waves)).collect();
+        let mut units: BTreeMap<Unit, u64> =
+            self.by_unit.iter().map(|(&unit, &waves)| (unit, waves)).collect();
         if let Some((family, counts)) = &self.by_key {
             for (key, &waves) in (0..).zip(counts).filter(|(_, waves)| **waves > 0) {
-                let ComputeUnit { xcc, se, sa, cu } = ComputeUnit::from_key(*family, key).unwrap_or_default();
+                let ComputeUnit { xcc, se, sa, cu } =
+                    ComputeUnit::from_key(*family, key).unwrap_or_default();
                 let [xcc, se, sa, cu] = [xcc, se, sa, cu].map(|id| Some(id as u8));
-                *units.entry(Unit { gpu: None, xcc: xcc.filter(|_| family.has_xccs()), se, sa, cu }).or_default() += waves;
+                *units
+                    .entry(Unit { gpu: None, xcc: xcc.filter(|_| family.has_xccs()), se, sa, cu })
+                    .or_default() += waves;
             }
         }
         units
@@ -87,7 +96,10 @@ impl Occupancy {
 }
 
 /// The waves in each group of units, where `group` names a unit's group or gives `None`.
-pub fn grouped(units: &BTreeMap<Unit, u64>, group: impl Fn(Unit) -> Option<Unit>) -> BTreeMap<Unit, u64> {
+pub fn grouped(
+    units: &BTreeMap<Unit, u64>,
+    group: impl Fn(Unit) -> Option<Unit>,
+) -> BTreeMap<Unit, u64> {
     let mut groups = BTreeMap::new();
     for (group, waves) in units.iter().filter_map(|(&unit, waves)| Some((group(unit)?, waves))) {
         *groups.entry(group).or_default() += waves;

@@ -10,7 +10,8 @@ use super::occupancy::Unit;
 use crate::capture::Record;
 use crate::dump::{Error, ErrorKind, Sink, Wave};
 
-const NEEDS_TIMES: &str = "a trace needs a capture with timed records: call `record_timed` in the kernel";
+const NEEDS_TIMES: &str =
+    "a trace needs a capture with timed records: call `record_timed` in the kernel";
 
 /// Writes an instant event for each timed record, on a track for each compute unit.
 #[derive(Debug)]
@@ -28,7 +29,12 @@ impl<W: Write> Trace<W> {
 
     /// A trace of a steady clock that ticks at `clock_khz`. `output` should be buffered.
     pub fn new(output: W, clock_khz: NonZero<u32>) -> Self {
-        Self { output, ticks_per_microsecond: f64::from(clock_khz.get()) / 1000.0, named: HashSet::default(), untimed: 0 }
+        Self {
+            output,
+            ticks_per_microsecond: f64::from(clock_khz.get()) / 1000.0,
+            named: HashSet::default(),
+            untimed: 0,
+        }
     }
 
     /// Ends the trace, and gives the number of records that were left out for having no time.
@@ -45,12 +51,19 @@ impl<W: Write> Trace<W> {
 
     fn write(&mut self, record: &Record, time: u64) -> io::Result<()> {
         let (location, first) = (record.location(), self.named.is_empty());
-        self.output.write_all(if first { b"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n" } else { b",\n" })?;
+        self.output.write_all(if first {
+            b"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+        } else {
+            b",\n"
+        })?;
 
         // Viewers treat id 0 as special, and want thread ids to differ from process ids.
         let (process, thread) = (1 + location.xcc() * 16 + location.se(), 1000 + record.cu_key());
         let unit = Unit::new(None, location.place());
-        for (kind, id, place) in [("process_name", None, Unit { sa: None, cu: None, ..unit }), ("thread_name", Some(thread), unit)] {
+        for (kind, id, place) in [
+            ("process_name", None, Unit { sa: None, cu: None, ..unit }),
+            ("thread_name", Some(thread), unit),
+        ] {
             if self.named.insert((process, id)) {
                 let name = json!({"ph": "M", "name": kind, "pid": process, "tid": thread, "args": {"name": place.place().to_string()}});
                 writeln!(self.output, "{name},")?;

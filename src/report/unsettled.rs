@@ -5,8 +5,16 @@ use std::fmt;
 use crate::dump::{Notes, Wave};
 use crate::text::joined;
 
-const TOPICS: [&str; 8] =
-    ["location", "wave size", "faults", "instruction", "counters", "allocation", "register fields", "further registers"];
+const TOPICS: [&str; 8] = [
+    "location",
+    "wave size",
+    "faults",
+    "instruction",
+    "counters",
+    "allocation",
+    "register fields",
+    "further registers",
+];
 
 /// What a report left out because the dump's possible processors disagree on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,7 +30,11 @@ impl Unsettled {
             &|| wave.agreed_instruction().is_disputed,
             &|| wave.agreed_outstanding().is_disputed,
             &|| wave.agreed_allocation().is_disputed,
-            &|| wave.cells().any(|(cell, word)| super::cell::has_disputed_fields(wave.families(), cell, word)),
+            &|| {
+                wave.cells().any(|(cell, word)| {
+                    super::cell::has_disputed_fields(wave.families(), cell, word)
+                })
+            },
         ];
         for (known, is_disputed) in self.0.iter_mut().zip(disputes) {
             *known = *known || is_disputed();
@@ -40,7 +52,11 @@ impl Unsettled {
         let (topics, families) = (self.topics(notes), notes.families);
         topics.clone().next()?;
         Some(fmt::from_fn(move |f| {
-            write!(f, "The dump fits {families}; -p PROCESSOR would add: {}.", joined(topics.clone(), ", "))
+            write!(
+                f,
+                "The dump fits {families}; -p PROCESSOR would add: {}.",
+                joined(topics.clone(), ", ")
+            )
         }))
     }
 }

@@ -45,12 +45,19 @@ impl<W: Write> WaveList<W> {
         if !std::mem::replace(&mut self.has_started, true) {
             row("LOCATION", "PC", "EXEC", "LANES", "STATE")?;
         }
-        let or_dash = |text: Option<String>| text.filter(|text| !text.is_empty()).unwrap_or("-".to_string());
+        let or_dash =
+            |text: Option<String>| text.filter(|text| !text.is_empty()).unwrap_or("-".to_string());
         let record = wave.record().map(|record| {
             let time = record.time().map(|time| format!(", time {time}")).unwrap_or_default();
-            format!("tag {}, wave {} of workgroup {:?}{time}", record.tag(), record.wave_index().0, record.workgroup_id())
+            format!(
+                "tag {}, wave {} of workgroup {:?}{time}",
+                record.tag(),
+                record.wave_index().0,
+                record.workgroup_id()
+            )
         });
-        let allocation = allocation_entries(wave.allocation()).map(|(name, count)| format!("{name} {count}"));
+        let allocation =
+            allocation_entries(wave.allocation()).map(|(name, count)| format!("{name} {count}"));
         let remarks = [
             wave.is_partial().then(|| "partial".to_string()),
             record.or_else(|| Some(Cause::of(wave).to_string())),
@@ -62,7 +69,9 @@ impl<W: Write> WaveList<W> {
             &or_dash(Some(wave.place().to_string())),
             &or_dash(wave.pc().map(|pc| Hex(pc, 1).to_string())),
             &or_dash(exec_hex(wave).map(|exec| exec.to_string())),
-            &or_dash(wave.exec().map(|exec| format!("{}/{}", exec.count(), exec.wave_size().lanes()))),
+            &or_dash(
+                wave.exec().map(|exec| format!("{}/{}", exec.count(), exec.wave_size().lanes())),
+            ),
             &joined(remarks.iter().flatten(), "; ").to_string(),
         )
     }
@@ -71,7 +80,8 @@ impl<W: Write> WaveList<W> {
 impl<W: Write> Sink for WaveList<W> {
     fn wave(&mut self, wave: &Wave) -> Result<(), Error> {
         self.unsettled.note(wave);
-        if self.as_json { json_line(&mut self.output, wave) } else { self.write_row(wave) }.map_err(Error::output)
+        if self.as_json { json_line(&mut self.output, wave) } else { self.write_row(wave) }
+            .map_err(Error::output)
     }
 }
 
@@ -90,8 +100,11 @@ impl Serialize for Wave {
         let (place, allocation, record) = (self.place(), self.allocation(), self.record());
         let instruction = self.instruction().map(|instruction| instruction.to_string());
         let wait = self.instruction().and_then(|instruction| instruction.wait());
-        let threads = self.exec_bits().map(|bits| List(move || (0..shown_lanes(self)).map(move |lane| bits >> lane & 1 == 1)));
-        let registers = || self.cells().map(|(cell, raw)| (cell.name(), CellView { wave: self, cell, raw }));
+        let threads = self.exec_bits().map(|bits| {
+            List(move || (0..shown_lanes(self)).map(move |lane| bits >> lane & 1 == 1))
+        });
+        let registers =
+            || self.cells().map(|(cell, raw)| (cell.name(), CellView { wave: self, cell, raw }));
 
         let mut map = serializer.serialize_map(None)?;
         macro_rules! entries {

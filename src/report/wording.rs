@@ -16,17 +16,25 @@ impl Notes {
     pub fn losses(&self) -> impl Iterator<Item = String> + use<> {
         let sentences = [
             (self.dropped, "record", "dropped for lack of room; give the recorder a longer buffer"),
-            (self.half_written, "record", "half written: the kernel was killed, or was still running"),
+            (
+                self.half_written,
+                "record",
+                "half written: the kernel was killed, or was still running",
+            ),
             (self.suppressed, "line", "suppressed by the kernel's rate limit"),
             (self.idle_slots, "slot", "without a wave"),
         ];
-        sentences.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, what)| format!("{} {what}.", counted(count, noun)))
+        sentences
+            .into_iter()
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, noun, what)| format!("{} {what}.", counted(count, noun)))
     }
 }
 
 /// The formats and the processor, as in `umr, gfx11`.
 pub fn origin(notes: &Notes) -> String {
-    let processor = notes.processor.map_or(notes.families.to_string(), |processor| processor.to_string());
+    let processor =
+        notes.processor.map_or(notes.families.to_string(), |processor| processor.to_string());
     format!("{}, {processor}", joined(&notes.formats, " and "))
 }
 
@@ -35,7 +43,9 @@ pub fn printable(text: &str) -> impl Display {
     let reorders = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     fmt::from_fn(move |f| {
         text.chars().try_for_each(|c| match c {
-            _ if c.is_control() || reorders(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => c.escape_unicode().fmt(f),
+            _ if c.is_control() || reorders(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                c.escape_unicode().fmt(f)
+            }
             _ => f.write_char(c),
         })
     })
@@ -90,14 +100,19 @@ impl<F: Fn() -> I, I: IntoIterator<Item: serde::Serialize>> serde::Serialize for
 /// Serialises the pairs that the closure's iterator yields as an object, without collecting them.
 pub struct Object<F>(pub F);
 
-impl<F: Fn() -> I, I: IntoIterator<Item = (K, V)>, K: serde::Serialize, V: serde::Serialize> serde::Serialize for Object<F> {
+impl<F: Fn() -> I, I: IntoIterator<Item = (K, V)>, K: serde::Serialize, V: serde::Serialize>
+    serde::Serialize for Object<F>
+{
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0())
     }
 }
 
 /// Writes `value` as one line of JSON.
-pub fn json_line(mut output: impl std::io::Write, value: &impl serde::Serialize) -> std::io::Result<()> {
+pub fn json_line(
+    mut output: impl std::io::Write,
+    value: &impl serde::Serialize,
+) -> std::io::Result<()> {
     serde_json::to_writer(&mut output, value)?;
     output.write_all(b"\n")
 }

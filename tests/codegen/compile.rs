@@ -13,8 +13,7 @@ use crate::assembly::Assembly;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// gfx6 has no flat addresses, and `compiler_builtins` does not compile without them.
-const BUILTINS_FOR_GFX6: &str =
-    r#"profile.release.package.compiler_builtins.rustflags=["-Ctarget-feature=+flat-address-space"]"#;
+const BUILTINS_FOR_GFX6: &str = r#"profile.release.package.compiler_builtins.rustflags=["-Ctarget-feature=+flat-address-space"]"#;
 
 /// A `-Ctarget-cpu` name and a wave size.
 #[derive(Clone, Copy, Debug)]
@@ -108,9 +107,11 @@ pub fn kernels(target: Target) -> (Assembly, Vec<u8>) {
     let flags = format!("-Ctarget-cpu={}{feature}", target.cpu);
     let folder = Folder::for_flags(&flags);
     let listing = folder.path.join(format!("{}-{}.s", target.cpu, target.lanes));
-    stdout_of(
-        folder.cargo("rustc", &flags).arg("--").arg(format!("--emit=asm={}", listing.display())),
-    );
+    let mut cargo = folder.cargo("rustc", &flags);
+    if target.processor().family() == Family::Gfx6 {
+        cargo.args(["-Zprofile-rustflags", "--config", BUILTINS_FOR_GFX6]);
+    }
+    stdout_of(cargo.arg("--").arg(format!("--emit=asm={}", listing.display())));
     let code_object =
         fs::read(folder.path.join("amdgcn-amd-amdhsa/release/test_kernels.elf")).unwrap();
     (Assembly::parse(fs::read_to_string(listing).unwrap()), code_object)

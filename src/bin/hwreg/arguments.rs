@@ -8,7 +8,9 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 /// Decodes AMD GPU wave registers, and explains wave dumps
 #[derive(Parser)]
 #[command(name = "hwreg", version)]
-#[command(after_help = "Examples:\n  hwreg decode -p gfx1100 HW_ID1=0x200c0e01\n  sudo umr -O halt_waves -wa gfx_0.0.0 | hwreg summary")]
+#[command(
+    after_help = "Examples:\n  hwreg decode -p gfx1100 HW_ID1=0x200c0e01\n  sudo umr -O halt_waves -wa gfx_0.0.0 | hwreg summary"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -17,7 +19,9 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print each field of some words, with its bits, value and meaning
-    #[command(after_help = "Examples:\n  hwreg decode -p gfx1100 HW_ID1=0x200c0e01 STATUS=00010c20\n  hwreg decode -p mi25 INST_DW0=0xbf8c0071 IB_STS=2\n  hwreg decode -p gfx900 s_waitcnt=0x0f70")]
+    #[command(
+        after_help = "Examples:\n  hwreg decode -p gfx1100 HW_ID1=0x200c0e01 STATUS=00010c20\n  hwreg decode -p mi25 INST_DW0=0xbf8c0071 IB_STS=2\n  hwreg decode -p gfx900 s_waitcnt=0x0f70"
+    )]
     Decode {
         /// The processor or product, such as gfx90a:xnack- or mi300x
         #[arg(short, long)]
@@ -42,7 +46,9 @@ pub enum Command {
         json: bool,
     },
     /// Say where a dump's waves are, why they stopped, and which are odd
-    #[command(after_help = "Examples:\n  hwreg summary hang.txt\n  sudo dmesg | hwreg summary -p mi250x")]
+    #[command(
+        after_help = "Examples:\n  hwreg summary hang.txt\n  sudo dmesg | hwreg summary -p mi250x"
+    )]
     Summary {
         #[command(flatten)]
         dump: Dump,
@@ -51,7 +57,9 @@ pub enum Command {
         json: bool,
     },
     /// List each wave of a dump
-    #[command(after_help = "Examples:\n  hwreg waves hang.txt\n  hwreg waves --json hang.txt | jq 'select(.halted) | .pc'")]
+    #[command(
+        after_help = "Examples:\n  hwreg waves hang.txt\n  hwreg waves --json hang.txt | jq 'select(.halted) | .pc'"
+    )]
     Waves {
         #[command(flatten)]
         dump: Dump,
@@ -60,7 +68,9 @@ pub enum Command {
         json: bool,
     },
     /// Draw the chip as a heat map of waves per compute unit
-    #[command(after_help = "Examples:\n  hwreg map launch.hwreg\n  hwreg map launch.hwreg --svg launch.svg")]
+    #[command(
+        after_help = "Examples:\n  hwreg map launch.hwreg\n  hwreg map launch.hwreg --svg launch.svg"
+    )]
     Map {
         #[command(flatten)]
         dump: Dump,

@@ -29,7 +29,8 @@ impl Input {
         if is_typed {
             let _ = writeln!(io::stderr(), "Paste a dump, then press Ctrl-D.");
         }
-        let due = (may_show_progress && !is_typed && io::stderr().is_terminal()).then(|| Instant::now() + Duration::from_millis(300));
+        let due = (may_show_progress && !is_typed && io::stderr().is_terminal())
+            .then(|| Instant::now() + Duration::from_millis(300));
         Ok(Self { source, length, position: 0, due, bar: None })
     }
 }
@@ -50,11 +51,15 @@ fn progress_bar(length: Option<u64>) -> ProgressBar {
         Some(length) => (ProgressBar::new(length), "{wide_bar} {bytes} of {total_bytes}"),
         None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
     };
-    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Fills a temporary file beside `path`, and gives it that name once `fill` has succeeded.
-pub fn write_whole<T, E>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T, E>) -> io::Result<Result<T, E>> {
+pub fn write_whole<T, E>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+) -> io::Result<Result<T, E>> {
     let fill_file = |file: &File| {
         let mut output = BufWriter::new(file);
         let result = fill(&mut output);
@@ -66,10 +71,13 @@ pub fn write_whole<T, E>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Resul
         return fill_file(&File::create(path)?);
     }
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let temporary = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
+    let temporary = tempfile::Builder::new()
+        .make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
     let result = fill_file(temporary.as_file())?;
     if result.is_ok() {
-        existing.map_or(Ok(()), |existing| temporary.as_file().set_permissions(existing.permissions()))?;
+        existing.map_or(Ok(()), |existing| {
+            temporary.as_file().set_permissions(existing.permissions())
+        })?;
         temporary.persist(path)?;
     }
     Ok(result)

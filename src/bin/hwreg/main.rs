@@ -8,7 +8,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::{fs, path::Path, process::ExitCode};
 
 use amdgcn_hwreg::dump::{self, ErrorKind, Notes, Sink};
-use amdgcn_hwreg::report::{Catalogue, Decoding, Map, Summary, Trace, UsageError, WaveList, printable};
+use amdgcn_hwreg::report::{
+    Catalogue, Decoding, Map, Summary, Trace, UsageError, WaveList, printable,
+};
 use clap::{CommandFactory, Parser};
 
 use crate::arguments::{Arguments, Command, Dump};
@@ -63,7 +65,8 @@ fn remark(message: impl Display) {
 }
 
 fn has_colour() -> bool {
-    io::stdout().is_terminal() && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+    io::stdout().is_terminal()
+        && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
 /// Streams the dump into `sink`. A progress bar would garble a listing on the same terminal.
@@ -73,8 +76,14 @@ fn read(dump: &Dump, sink: &mut impl Sink, prints_as_it_goes: bool) -> Result<No
     dump::read(input, dump.processor, sink).map_err(|error| Failure::of_dump(dump, &error))
 }
 
-fn write_file(path: &Path, dump: &Dump, fill: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Failure> {
-    if fs::canonicalize(path).is_ok_and(|path| path.is_file() && fs::canonicalize(&dump.file).is_ok_and(|input| input == path)) {
+fn write_file(
+    path: &Path,
+    dump: &Dump,
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    if fs::canonicalize(path).is_ok_and(|path| {
+        path.is_file() && fs::canonicalize(&dump.file).is_ok_and(|input| input == path)
+    }) {
         return Err(Failure::about(path, "this is the input; choose another name for the output"));
     }
     write_whole(path, fill).map_err(|error| Failure::about(path, error))?
@@ -93,10 +102,15 @@ fn run(command: Command, output: &mut impl Write) -> Result<(), Failure> {
         Command::Summary { dump, json } => {
             let mut summary = Summary::default();
             let notes = read(&dump, &mut summary, false)?;
-            if json { summary.write_json(&notes, output) } else { summary.write_text(&notes, has_colour(), output) }?;
+            if json {
+                summary.write_json(&notes, output)
+            } else {
+                summary.write_text(&notes, has_colour(), output)
+            }?;
         }
         Command::Waves { dump, json } => {
-            let mut list = if json { WaveList::json(&mut *output) } else { WaveList::text(&mut *output) };
+            let mut list =
+                if json { WaveList::json(&mut *output) } else { WaveList::text(&mut *output) };
             let notes = read(&dump, &mut list, true)?;
             let advice = list.unsettled().advice(&notes);
             output.flush()?;
@@ -108,8 +122,12 @@ fn run(command: Command, output: &mut impl Write) -> Result<(), Failure> {
             let notes = read(&dump, &mut map, false)?;
             let failure = |error| Failure::of_dump(&dump, &error);
             match svg {
-                Some(path) if path == Path::new("-") => return map.write_svg(&notes, output).map_err(failure),
-                Some(path) => write_file(&path, &dump, |file| map.write_svg(&notes, file).map_err(failure))?,
+                Some(path) if path == Path::new("-") => {
+                    return map.write_svg(&notes, output).map_err(failure);
+                }
+                Some(path) => {
+                    write_file(&path, &dump, |file| map.write_svg(&notes, file).map_err(failure))?
+                }
                 None => {}
             }
             map.write_text(&notes, has_colour(), output).map_err(failure)?;
@@ -119,7 +137,9 @@ fn run(command: Command, output: &mut impl Write) -> Result<(), Failure> {
             let write = |to: &mut dyn Write| {
                 let mut trace = Trace::new(to, clock_khz);
                 let notes = read(&dump, &mut trace, path.is_none())?;
-                if let untimed @ 1.. = trace.finish().map_err(|error| Failure::of_dump(&dump, &error))? {
+                if let untimed @ 1.. =
+                    trace.finish().map_err(|error| Failure::of_dump(&dump, &error))?
+                {
                     remark(format_args!("Records left out for having no time: {untimed}."));
                 }
                 notes.losses().for_each(remark);

@@ -14,7 +14,11 @@ const BLOCK_BYTES: usize = 2048 * Record::BYTES;
 const BATCH: usize = 256;
 
 /// Reads what follows `header`.
-pub fn read(header: Header, mut input: impl Read, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
+pub fn read(
+    header: Header,
+    mut input: impl Read,
+    collector: &mut Collector<'_, impl Sink>,
+) -> Result<(), Error> {
     collector.name_processor(header.processor())?;
     collector.note_format(Format::Capture);
     collector.notes.dropped = header.dropped();
@@ -32,7 +36,9 @@ pub fn read(header: Header, mut input: impl Read, collector: &mut Collector<'_, 
         let records = &records[..records_left.min(records.len() as u64) as usize];
         for batch in records.chunks(BATCH) {
             whole.clear();
-            whole.extend(batch.iter().filter_map(|bytes| Record::parse(header.processor(), bytes).ok()));
+            whole.extend(
+                batch.iter().filter_map(|bytes| Record::parse(header.processor(), bytes).ok()),
+            );
             collector.notes.half_written += (batch.len() - whole.len()) as u64;
             collector.sink.records(&whole)?;
         }

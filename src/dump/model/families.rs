@@ -36,7 +36,9 @@ static ALIKE: [PerFamily<Families>; Register::ALL.len()] = {
     let mut index = 0;
     while index < table.len() {
         let names = per_family!(|family| name(family, Register::ALL[index]));
-        table[index] = per_family!(|own| families_where!(|other| names[own as usize].eq_ignore_ascii_case(names[other as usize])));
+        table[index] = per_family!(|own| families_where!(
+            |other| names[own as usize].eq_ignore_ascii_case(names[other as usize])
+        ));
         index += 1;
     }
     table
@@ -61,7 +63,8 @@ impl Families {
         const HAVING: [Families; Register::ALL.len()] = {
             let (mut table, mut index) = ([Families(0); Register::ALL.len()], 0);
             while index < table.len() {
-                table[index] = families_where!(|family| family.layout(Register::ALL[index]).is_some());
+                table[index] =
+                    families_where!(|family| family.layout(Register::ALL[index]).is_some());
                 index += 1;
             }
             table
@@ -72,7 +75,9 @@ impl Families {
     /// The families whose SE_ID has room for `se`.
     pub(crate) fn with_engine(se: u8) -> Self {
         const fn with_room(se: u32) -> Families {
-            families_where!(|family| crate::ComputeUnit { xcc: 0, se, sa: 0, cu: 0 }.key(family).is_some())
+            families_where!(|family| crate::ComputeUnit { xcc: 0, se, sa: 0, cu: 0 }
+                .key(family)
+                .is_some())
         }
         match se {
             0..2 => Self::ALL,
@@ -99,13 +104,23 @@ impl Families {
 
     /// One family for each way in which the set lays out `registers`.
     #[inline]
-    pub(crate) fn distinct_in<const COUNT: usize>(self, registers: [Register; COUNT]) -> impl Iterator<Item = Family> + Clone {
-        self.pick(move |family| registers.iter().fold(!0, |alike, &register| alike & ALIKE[register as usize][family as usize].0))
+    pub(crate) fn distinct_in<const COUNT: usize>(
+        self,
+        registers: [Register; COUNT],
+    ) -> impl Iterator<Item = Family> + Clone {
+        self.pick(move |family| {
+            registers
+                .iter()
+                .fold(!0, |alike, &register| alike & ALIKE[register as usize][family as usize].0)
+        })
     }
 
     /// Yields the oldest family, drops those that it `stands_for`, and repeats.
     #[inline]
-    fn pick(mut self, stands_for: impl Fn(Family) -> u32 + Clone) -> impl Iterator<Item = Family> + Clone {
+    fn pick(
+        mut self,
+        stands_for: impl Fn(Family) -> u32 + Clone,
+    ) -> impl Iterator<Item = Family> + Clone {
         core::iter::from_fn(move || {
             let family = *Family::ALL.get(self.0.trailing_zeros() as usize)?;
             self.0 &= !stands_for(family);
@@ -146,7 +161,9 @@ impl fmt::Display for Families {
     /// As in `gfx12.0 or gfx12.5`, or `gfx6 to gfx950` for a longer run.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.iter().next(), self.iter().last()) {
-            (Some(first), Some(last)) if self.0.count_ones() > 2 && *self == Self::between(first, last) => {
+            (Some(first), Some(last))
+                if self.0.count_ones() > 2 && *self == Self::between(first, last) =>
+            {
                 write!(f, "{first} to {last}")
             }
             _ => joined(self.iter(), " or ").fmt(f),

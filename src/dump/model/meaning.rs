@@ -17,8 +17,13 @@ pub struct Agreed<T> {
 impl<T: PartialEq + Default> Agreed<T> {
     /// Decodes by each of `families`, and keeps what is `common` to the results.
     #[inline(always)]
-    pub fn among(mut families: impl Iterator<Item = Family>, decode: impl Fn(Family) -> T, common: impl Fn(T, T) -> T) -> Self {
-        let mut agreed = Self { value: families.next().map(&decode).unwrap_or_default(), is_disputed: false };
+    pub fn among(
+        mut families: impl Iterator<Item = Family>,
+        decode: impl Fn(Family) -> T,
+        common: impl Fn(T, T) -> T,
+    ) -> Self {
+        let mut agreed =
+            Self { value: families.next().map(&decode).unwrap_or_default(), is_disputed: false };
         for value in families.map(decode) {
             if value != agreed.value {
                 agreed = Self { value: common(agreed.value, value), is_disputed: true };
@@ -47,7 +52,11 @@ impl Wave {
     /// The EXEC mask, cut to the wave's width if that is known.
     #[inline]
     pub fn exec_bits(&self) -> Option<u64> {
-        let high = if self.wave_size() == Some(WaveSize::Wave32) { 0 } else { self.trusted(Plain::ExecHi)? };
+        let high = if self.wave_size() == Some(WaveSize::Wave32) {
+            0
+        } else {
+            self.trusted(Plain::ExecHi)?
+        };
         Some(u64::from(high) << 32 | u64::from(self.trusted(Plain::ExecLo)?))
     }
 
@@ -95,13 +104,18 @@ impl Wave {
             simd: same(one.simd, other.simd),
             wave: same(one.wave, other.wave),
         };
-        Agreed::among(self.families.distinct_in([HwId, HwId1, XccId, SeMessage]), |family| Place::decode(family, &self.words), common)
+        Agreed::among(
+            self.families.distinct_in([HwId, HwId1, XccId, SeMessage]),
+            |family| Place::decode(family, &self.words),
+            common,
+        )
     }
 
     /// Its faults. An empty set means that the dump would have shown any.
     pub fn faults(&self) -> Option<Faults> {
         let Agreed { value, is_disputed } = self.agreed_faults();
-        let would_show = self.stop_reasons.is_some() || self.words.get(Trapsts).or(self.words.get(ExcpFlagPriv)).is_some();
+        let would_show = self.stop_reasons.is_some()
+            || self.words.get(Trapsts).or(self.words.get(ExcpFlagPriv)).is_some();
         (!value.is_empty() || would_show && !is_disputed).then_some(value)
     }
 
@@ -157,7 +171,11 @@ impl Wave {
     }
 
     pub(crate) fn agreed_allocation(&self) -> Agreed<Allocation> {
-        if self.is_torn() { Agreed::default() } else { Agreed::allocation(self.families, &self.words) }
+        if self.is_torn() {
+            Agreed::default()
+        } else {
+            Agreed::allocation(self.families, &self.words)
+        }
     }
 }
 
@@ -165,8 +183,10 @@ impl Agreed<Option<Instruction>> {
     #[inline]
     pub fn instruction(families: Families, word: u32) -> Self {
         // The encodings change only where IB_STS does, or IB_STS2.
-        let mut decoded = families.distinct_in([IbSts, IbSts2]).map(|family| Instruction::decode(family, word));
-        let meaning = |instruction: Option<Instruction>| instruction.map(|it| (it.opcode(), it.wait()));
+        let mut decoded =
+            families.distinct_in([IbSts, IbSts2]).map(|family| Instruction::decode(family, word));
+        let meaning =
+            |instruction: Option<Instruction>| instruction.map(|it| (it.opcode(), it.wait()));
         let first = decoded.next().flatten();
         let is_disputed = decoded.any(|other| meaning(other) != meaning(first));
         Self { value: first.filter(|_| !is_disputed), is_disputed }
@@ -176,7 +196,11 @@ impl Agreed<Option<Instruction>> {
 impl Agreed<Faults> {
     #[inline]
     pub fn faults(families: Families, words: &Words) -> Self {
-        Self::among(families.distinct_in([Status, Trapsts]), |family| Faults::decode(family, words), |one, other| one & other)
+        Self::among(
+            families.distinct_in([Status, Trapsts]),
+            |family| Faults::decode(family, words),
+            |one, other| one & other,
+        )
     }
 }
 
@@ -184,10 +208,16 @@ impl Agreed<Counts> {
     #[inline]
     pub fn outstanding(families: Families, words: &Words) -> Self {
         let common = |mut one: Counts, other: Counts| {
-            one.iter().for_each(|(counter, count)| one.set(counter, same(Some(count), other.get(counter))));
+            one.iter().for_each(|(counter, count)| {
+                one.set(counter, same(Some(count), other.get(counter)))
+            });
             one
         };
-        Self::among(families.distinct_in([IbSts, IbSts2]), |family| Counts::outstanding(family, words), common)
+        Self::among(
+            families.distinct_in([IbSts, IbSts2]),
+            |family| Counts::outstanding(family, words),
+            common,
+        )
     }
 }
 

@@ -36,7 +36,8 @@ pub struct StopReasons(u32);
 impl StopReasons {
     /// These reasons and the one called `name`, which counts as `UNKNOWN` if it is new.
     pub(crate) fn with(self, name: &[u8]) -> Self {
-        let known = REASONS.iter().position(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name));
+        let known =
+            REASONS.iter().position(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name));
         Self(self.0 | 1 << known.unwrap_or(REASONS.len() - 1))
     }
 

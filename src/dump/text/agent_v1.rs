@@ -18,9 +18,16 @@ pub struct Agent {
 }
 
 /// Reads a heading, given the text around "wave": one of its waves, and how many there are.
-pub fn heading(before: &[u8], mut after: Scanner<'_>, line: Line<'_>) -> Result<Option<(Wave, u64)>, Error> {
+pub fn heading(
+    before: &[u8],
+    mut after: Scanner<'_>,
+    line: Line<'_>,
+) -> Result<Option<(Wave, u64)>, Error> {
     let is_heading = after.eat("front(s)").and_then(|rest| rest.blanks().eat("found")).is_some();
-    let count = is_heading.then(|| Scanner(before).tokens().last()).flatten().and_then(|token| Scanner(scan::last_word(token)).decimal());
+    let count = is_heading
+        .then(|| Scanner(before).tokens().last())
+        .flatten()
+        .and_then(|token| Scanner(scan::last_word(token)).decimal());
     let Some(count @ 1..) = count else { return Ok(None) };
     if count > limits::WAVES_PER_HEADING {
         return Err(Error::limit("waves under one heading", limits::WAVES_PER_HEADING as usize));
@@ -55,15 +62,22 @@ impl Agent {
 
     /// Takes the line's registers, and says whether it has any.
     pub fn body(&mut self, line: Line<'_>) -> bool {
-        let Some((first, _)) = self.waves.as_mut().filter(|(first, _)| first.present & WHOLE != WHOLE) else {
+        let Some((first, _)) =
+            self.waves.as_mut().filter(|(first, _)| first.present & WHOLE != WHOLE)
+        else {
             return false;
         };
         let before = first.present;
         for colon in memchr::memchr_iter(b':', line.text) {
-            let (name, value) = (scan::last_word(&line.text[..colon]), Scanner(&line.text[colon + 1..]));
+            let (name, value) =
+                (scan::last_word(&line.text[..colon]), Scanner(&line.text[colon + 1..]));
             if name.eq_ignore_ascii_case(b"exec") {
                 padded(value, 16, line).inspect(|&bits| first.set_exec(bits));
-            } else if let Some(cell @ (Cell::Register(Register::Status | Register::Trapsts) | Cell::Plain(Plain::M0))) = scan::cell_named(name) {
+            } else if let Some(
+                cell @ (Cell::Register(Register::Status | Register::Trapsts)
+                | Cell::Plain(Plain::M0)),
+            ) = scan::cell_named(name)
+            {
                 padded(value, 8, line).inspect(|&word| first.set(cell, word as u32));
             }
         }

@@ -44,9 +44,14 @@ fn state(text: &[u8]) -> Option<(&[u8], StopReasons)> {
         if rest.eat("running)").is_some() {
             return Some((&text[..start], StopReasons::default()));
         }
-        let names = rest.eat("stopped,")?.blanks().eat("reason:")?.take_while(|byte| byte != b')' && byte != b'(');
+        let names = rest
+            .eat("stopped,")?
+            .blanks()
+            .eat("reason:")?
+            .take_while(|byte| byte != b')' && byte != b'(');
         let names = names.split(|&byte| byte == b'|').map(|name| Scanner(name).blanks().word());
-        rest.eat(")").and(Some((&text[..start], names.fold(StopReasons::default(), StopReasons::with))))
+        rest.eat(")")
+            .and(Some((&text[..start], names.fold(StopReasons::default(), StopReasons::with))))
     })
 }
 
@@ -80,7 +85,8 @@ impl Agent {
 
     /// A long heading may have been wrapped, so its end is looked for in later lines too.
     fn take_state(&mut self, line: Line<'_>) {
-        if let Some(wave) = self.wave.as_mut().filter(|wave| wave.stop_reasons.is_none() && !self.has_sections)
+        if let Some(wave) =
+            self.wave.as_mut().filter(|wave| wave.stop_reasons.is_none() && !self.has_sections)
             && let Some((before, reasons)) = state(line.text)
         {
             wave.stop_reasons = Some(reasons);
@@ -94,7 +100,8 @@ impl Agent {
         let Some(wave) = &mut self.wave else { return };
         if let Some((address, code)) = marked_instruction(line.text) {
             if Some(address) == wave.pc() {
-                wave.disassembly = Some(scan::tidy(&code.iter().map(u8::to_ascii_lowercase).collect::<Vec<_>>()));
+                wave.disassembly =
+                    Some(scan::tidy(&code.iter().map(u8::to_ascii_lowercase).collect::<Vec<_>>()));
             }
             return;
         }
@@ -104,12 +111,14 @@ impl Agent {
             let (before, name) = (&rest.0[..colon], scan::last_word(&rest.0[..colon]));
             rest.0 = &rest.0[colon + 1..];
             if name.eq_ignore_ascii_case(b"registers") {
-                let class = Scanner(&before[..colon - name.len()]).tokens().last().map(scan::last_word);
+                let class =
+                    Scanner(&before[..colon - name.len()]).tokens().last().map(scan::last_word);
                 self.in_bulk = class.is_some_and(|class| class.eq_ignore_ascii_case(b"vector"));
                 self.has_sections = true;
             } else if name.eq_ignore_ascii_case(b"content") {
                 self.in_bulk = true;
-            } else if !matches!(name, [_, b'0'..=b'9', ..] | []) || name.eq_ignore_ascii_case(b"m0") {
+            } else if !matches!(name, [_, b'0'..=b'9', ..] | []) || name.eq_ignore_ascii_case(b"m0")
+            {
                 take_cell(wave, name, rest.blanks(), line);
             }
         }
@@ -119,8 +128,10 @@ impl Agent {
         let Some(mut wave) = self.wave.take() else { return Ok(()) };
         let lacks = |cells: u64| cells & !wave.present != 0;
         // Only a wave64 has EXEC_HI, and only a stopped wave has registers.
-        let like_others = if wave.is_halted() == Some(true) { self.expected & !cell_set![; ExecHi] } else { 0 };
-        wave.is_partial = wave.stop_reasons.is_none() || self.has_sections && (lacks(WHOLE) || lacks(like_others));
+        let like_others =
+            if wave.is_halted() == Some(true) { self.expected & !cell_set![; ExecHi] } else { 0 };
+        wave.is_partial =
+            wave.stop_reasons.is_none() || self.has_sections && lacks(WHOLE) || lacks(like_others);
         if !lacks(WHOLE) && !wave.is_partial {
             self.expected = wave.present;
         }

@@ -5,7 +5,8 @@ use super::scan::{self, Scanner};
 use crate::dump::{Error, Families, Format, PciAddress, Wave};
 use crate::{Family, Fault};
 
-const NAMES: [&str; 10] = ["se", "sh", "sa", "wgp_id", "cu_id", "simd_id", "wave_id", "detail", "type", "err_type"];
+const NAMES: [&str; 10] =
+    ["se", "sh", "sa", "wgp_id", "cu_id", "simd_id", "wave_id", "detail", "type", "err_type"];
 
 /// The line's wave, if it reports an error.
 pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
@@ -16,10 +17,17 @@ pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
     let mut pairs = pairs.0.split(|&byte| byte == b',').map(Scanner).peekable();
     while let Some(mut pair) = pairs.next() {
         let name = pair.blanks().word();
-        let value = if pair.blanks().0.starts_with(b"0x") || pair.0.starts_with(b"0X") { pair.prefixed_hex() } else { pair.decimal() };
-        let is_last_name = [&b"err_type"[..], b"wgp_id"].iter().any(|last| name.eq_ignore_ascii_case(last));
+        let value = if pair.blanks().0.starts_with(b"0x") || pair.0.starts_with(b"0X") {
+            pair.prefixed_hex()
+        } else {
+            pair.decimal()
+        };
+        let is_last_name =
+            [&b"err_type"[..], b"wgp_id"].iter().any(|last| name.eq_ignore_ascii_case(last));
         let is_whole = (pairs.peek().is_some() || is_last_name) && pair.eat("-").is_none();
-        if let Some(index) = NAMES.iter().position(|known| name.eq_ignore_ascii_case(known.as_bytes())) {
+        if let Some(index) =
+            NAMES.iter().position(|known| name.eq_ignore_ascii_case(known.as_bytes()))
+        {
             values[index] = value.filter(|_| is_whole);
         }
     }
@@ -28,7 +36,9 @@ pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
     let is_whole = new_type.or(old_type).is_some() && wgp.or(cu).is_some() && slot.is_some();
     // From gfx11 the kernel takes these two from the word that holds `detail`. They then repeat its
     // low bits, and say nothing of where the wave ran.
-    if detail.is_some_and(|detail| simd == Some(detail & 3) && wgp.is_none_or(|wgp| wgp == detail >> 2 & 15)) {
+    if detail.is_some_and(|detail| {
+        simd == Some(detail & 3) && wgp.is_none_or(|wgp| wgp == detail >> 2 & 15)
+    }) {
         (wgp, simd) = (None, None);
     }
     let families = match (detail, sa.or(wgp), cu) {
@@ -55,7 +65,8 @@ pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
 fn pci_address(text: &[u8]) -> Option<PciAddress> {
     scan::positions(text, "gpu").find_map(|at| {
         let mut rest = Scanner(&text[at + "gpu".len()..]);
-        let mut part = |end| scan::hex(rest.blanks().hex_digits()).filter(|_| rest.eat(end).is_some());
+        let mut part =
+            |end| scan::hex(rest.blanks().hex_digits()).filter(|_| rest.eat(end).is_some());
         Some(PciAddress {
             domain: part(":")?.try_into().ok()?,
             bus: part(":")?.try_into().ok()?,

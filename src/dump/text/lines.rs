@@ -32,7 +32,15 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input, buffer: vec![0; 128 << 10], start: 0, whole: 0, filled: 0, number: 1, cleaned: Vec::new() }
+        Self {
+            input,
+            buffer: vec![0; 128 << 10],
+            start: 0,
+            whole: 0,
+            filled: 0,
+            number: 1,
+            cleaned: Vec::new(),
+        }
     }
 
     /// The next line that is not empty and passes `filter`.
@@ -57,7 +65,9 @@ impl<R: Read> Lines<R> {
     fn skip_to(&mut self, [one, two, three]: Filter) -> bool {
         let unread = &self.buffer[self.start..self.whole];
         let hit = memchr3(one, two, three, unread);
-        let skipped = hit.map_or(unread.len(), |hit| memrchr2(b'\n', b'\r', &unread[..hit]).map_or(0, |end| end + 1));
+        let skipped = hit.map_or(unread.len(), |hit| {
+            memrchr2(b'\n', b'\r', &unread[..hit]).map_or(0, |end| end + 1)
+        });
         self.number += memchr_iter(b'\n', &unread[..skipped]).count() as u64;
         self.start += skipped;
         hit.is_some()
@@ -83,7 +93,9 @@ impl<R: Read> Lines<R> {
         (self.filled, self.start, self.whole) = (self.filled - self.start, 0, 0);
         while self.whole == 0 {
             if self.filled > limits::LINE_BYTES {
-                return Err(Error::limit("bytes in one line", limits::LINE_BYTES).at(Some(self.number)));
+                return Err(
+                    Error::limit("bytes in one line", limits::LINE_BYTES).at(Some(self.number))
+                );
             }
             if self.filled == self.buffer.len() {
                 self.buffer.resize((2 * self.filled).min(limits::LINE_BYTES + 1), 0);
@@ -95,7 +107,8 @@ impl<R: Read> Lines<R> {
                     break;
                 }
                 Ok(count) => {
-                    self.whole = memrchr2(b'\n', b'\r', &unfilled[..count]).map_or(0, |end| self.filled + end + 1);
+                    self.whole = memrchr2(b'\n', b'\r', &unfilled[..count])
+                        .map_or(0, |end| self.filled + end + 1);
                     self.filled += count;
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -108,7 +121,8 @@ impl<R: Read> Lines<R> {
 
 /// Copies `line` without codes such as `[32;1m`, and whatever a paste has left of their ESC.
 fn remove_colours(mut line: &[u8], cleaned: &mut Vec<u8>) {
-    const ESCAPES: [&str; 10] = ["\x1b", "^[", "\\033", "#033", "\\x1b", "\\u001b", "\\e", "ESC", "\u{241b}", "\u{fffd}"];
+    const ESCAPES: [&str; 10] =
+        ["\x1b", "^[", "\\033", "#033", "\\x1b", "\\u001b", "\\e", "ESC", "\u{241b}", "\u{fffd}"];
 
     cleaned.clear();
     while let Some(bracket) = memchr(b'[', line) {
@@ -116,7 +130,9 @@ fn remove_colours(mut line: &[u8], cleaned: &mut Vec<u8>) {
         let digits = after.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b';')).count();
         // A bare `[m` is a code too, unless it starts a word such as `[mode]`.
         let is_code = matches!(after.get(digits), Some(b'm' | b'M' | b'K'))
-            && (digits > 0 || !after.get(1).is_some_and(u8::is_ascii_alphabetic) || line[..bracket].ends_with(b"\x1b"));
+            && (digits > 0
+                || !after.get(1).is_some_and(u8::is_ascii_alphabetic)
+                || line[..bracket].ends_with(b"\x1b"));
         if is_code {
             cleaned.extend_from_slice(&line[..bracket]);
             let escape = ESCAPES.iter().find(|escape| cleaned.ends_with(escape.as_bytes()));

@@ -16,8 +16,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::lines::{Line, Lines};
 use self::scan::Scanner;
-use super::collector::{Collector, Sink};
 use super::Error;
+use super::collector::{Collector, Sink};
 
 /// The format whose wave, or table, the lines now belong to.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,7 +41,9 @@ struct Parser<'a, 'b, S> {
 }
 
 pub fn read(input: impl Read, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
-    let mut lines = Lines::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input));
+    let mut lines = Lines::new(
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
+    );
     let mut parser = Parser {
         collector,
         open: Open::Nothing,

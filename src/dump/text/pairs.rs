@@ -59,7 +59,8 @@ fn value(name: Name, text: &[u8]) -> Result<u64, &'static str> {
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_hexdigit) {
         return Err("is not a hexadecimal number");
     }
-    if !has_prefix && digits.len() > 1 && digits[0] != b'0' && digits.iter().all(u8::is_ascii_digit) {
+    if !has_prefix && digits.len() > 1 && digits[0] != b'0' && digits.iter().all(u8::is_ascii_digit)
+    {
         return Err("could be decimal or hexadecimal; write it with 0x");
     }
     let zeros = digits[..digits.len() - 1].iter().take_while(|&&digit| digit == b'0').count();
@@ -92,10 +93,16 @@ fn candidates(text: &[u8]) -> impl Iterator<Item = (&[u8], Name, &[u8], bool)> {
 }
 
 impl Pairs {
-    pub fn line(&mut self, line: Line<'_>, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
+    pub fn line(
+        &mut self,
+        line: Line<'_>,
+        collector: &mut Collector<'_, impl Sink>,
+    ) -> Result<(), Error> {
         // A short number after a common word is prose, as in "exit status: 1", unless it has company.
         let is_telling = |(_, name, written, _): &(&[u8], Name, &[u8], bool)| {
-            name.cells() & !COMMON_WORDS != 0 || written.len() >= 8 || Scanner(written).eat("0x").is_some()
+            name.cells() & !COMMON_WORDS != 0
+                || written.len() >= 8
+                || Scanner(written).eat("0x").is_some()
         };
         if !candidates(line.text).any(|candidate| is_telling(&candidate)) {
             return Ok(());
@@ -105,15 +112,22 @@ impl Pairs {
                 self.close(collector)?;
             }
             let is_cut = self.note_width(name, written.len()) && line.is_cut && is_last;
-            let wave = self.wave.get_or_insert_with(|| Wave::new(Format::Pairs, Families::ALL, Some(line.number)));
+            let wave = self
+                .wave
+                .get_or_insert_with(|| Wave::new(Format::Pairs, Families::ALL, Some(line.number)));
             match (name, value(name, written)) {
-                _ if is_cut || line.is_cut && is_last && written.eq_ignore_ascii_case(b"0x") => wave.is_partial = true,
+                _ if is_cut || line.is_cut && is_last && written.eq_ignore_ascii_case(b"0x") => {
+                    wave.is_partial = true
+                }
                 (Name::Cell(cell), Ok(word)) => wave.set(cell, word as u32),
                 (Name::Pc, Ok(pc)) => wave.set_pc(pc),
                 (Name::Exec, Ok(bits)) => wave.set_exec(bits),
                 (_, Err(why)) => {
-                    let [word, written] = [word, written].map(|text| String::from_utf8_lossy(&text[..text.len().min(40)]));
-                    let error = Error::from(ErrorKind::Malformed(format!("{word}={written} {why}"))).at(Some(line.number));
+                    let [word, written] = [word, written]
+                        .map(|text| String::from_utf8_lossy(&text[..text.len().min(40)]));
+                    let error =
+                        Error::from(ErrorKind::Malformed(format!("{word}={written} {why}")))
+                            .at(Some(line.number));
                     if collector.notes.formats.contains(&Format::Pairs) {
                         return Err(error);
                     }
@@ -126,7 +140,8 @@ impl Pairs {
 
     /// Whether this value is shorter than all earlier ones of its name, which had one length.
     fn note_width(&mut self, name: Name, width: usize) -> bool {
-        let Some((_, usual)) = self.widths.iter_mut().find(|(cells, _)| *cells == name.cells()) else {
+        let Some((_, usual)) = self.widths.iter_mut().find(|(cells, _)| *cells == name.cells())
+        else {
             self.widths.push((name.cells(), width));
             return false;
         };
@@ -140,7 +155,8 @@ impl Pairs {
     fn close(&mut self, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
         let Some(wave) = self.wave.take() else { return Ok(()) };
         self.expected = wave.present;
-        let is_dump = wave.present & !COMMON_WORDS != 0 || collector.notes.formats.contains(&Format::Pairs);
+        let is_dump =
+            wave.present & !COMMON_WORDS != 0 || collector.notes.formats.contains(&Format::Pairs);
         self.held.push(wave);
         if is_dump || self.held.len() >= MOST_HELD && collector.notes.formats.is_empty() {
             self.release(collector)?;
@@ -157,7 +173,9 @@ impl Pairs {
 
     /// Another format starts. A wave that could not be read was the tail of one of its waves.
     pub fn interrupt(&mut self, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
-        if self.held_error.take().is_some() && let Some(wave) = &mut self.wave {
+        if self.held_error.take().is_some()
+            && let Some(wave) = &mut self.wave
+        {
             wave.is_partial = true;
         }
         self.close(collector)?;

@@ -21,7 +21,8 @@ pub fn is_word_byte(byte: u8) -> bool {
 /// Where `needle` starts in `text`. It is lower-case, and should start with a rare byte.
 pub fn positions<'a>(text: &'a [u8], needle: &'a str) -> impl Iterator<Item = usize> {
     let first = needle.as_bytes()[0];
-    memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).filter(move |&at| Scanner(&text[at..]).eat(needle).is_some())
+    memchr::memchr2_iter(first, first.to_ascii_uppercase(), text)
+        .filter(move |&at| Scanner(&text[at..]).eat(needle).is_some())
 }
 
 /// The word that `text` ends with.
@@ -39,7 +40,9 @@ pub fn hex(digits: &[u8]) -> Option<u64> {
     if !(1..=16).contains(&digits.len()) {
         return None;
     }
-    digits.iter().try_fold(0, |value, &digit| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?)))
+    digits
+        .iter()
+        .try_fold(0, |value, &digit| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?)))
 }
 
 /// The value of eight hexadecimal digits, worked out side by side: most of a dump is these.
@@ -49,7 +52,9 @@ pub fn hex8(digits: [u8; 8]) -> Option<u32> {
         u64::from_ne_bytes([byte; 8])
     }
     // The top bit of each byte says whether it is in the range. Bytes with that bit set are refused below.
-    let within = |bytes: u64, low: u8, high: u8| bytes.wrapping_add(each(0x80 - low)) & !bytes.wrapping_add(each(0x7f - high));
+    let within = |bytes: u64, low: u8, high: u8| {
+        bytes.wrapping_add(each(0x80 - low)) & !bytes.wrapping_add(each(0x7f - high))
+    };
 
     let bytes = u64::from_be_bytes(digits);
     let letters = within(bytes | each(0x20), b'a', b'f') & each(0x80);
@@ -70,7 +75,9 @@ pub fn tidy(bytes: &[u8]) -> Arc<str> {
 /// Builds a place from ids in a dump's text, which must fit the hardware's fields.
 pub fn place([se, sa, wgp, cu, simd, wave]: [Option<u64>; 6]) -> Result<Place, Error> {
     let id = |name: &str, id: Option<u64>, count: u64| match id {
-        Some(id) if id >= count => Err(ErrorKind::Malformed(format!("no processor has {name} {id}"))),
+        Some(id) if id >= count => {
+            Err(ErrorKind::Malformed(format!("no processor has {name} {id}")))
+        }
         id => Ok(id.map(|id| id as u8)),
     };
     let place = Place {
@@ -93,7 +100,8 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
-        let (taken, rest) = self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
+        let (taken, rest) =
+            self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
         self.0 = rest;
         taken
     }
@@ -130,7 +138,9 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn decimal(&mut self) -> Option<u64> {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
-        let value = digits.iter().fold(0_u64, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()));
+        let value = digits.iter().fold(0_u64, |value, digit| {
+            value.saturating_mul(10).saturating_add((digit - b'0').into())
+        });
         (!digits.is_empty()).then_some(value)
     }
 
@@ -138,7 +148,8 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn word32(&mut self) -> Option<u32> {
         let (&digits, rest) = self.0.split_first_chunk()?;
-        let value = hex8(digits).filter(|_| !rest.first().is_some_and(|&byte| is_word_byte(byte)))?;
+        let value =
+            hex8(digits).filter(|_| !rest.first().is_some_and(|&byte| is_word_byte(byte)))?;
         self.0 = rest;
         Some(value)
     }

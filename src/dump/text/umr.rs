@@ -8,6 +8,7 @@ use memchr::{memchr, memchr_iter};
 use super::lines::{Filter, Line};
 use super::scan::{self, Scanner};
 use crate::Family::*;
+use crate::Register;
 use crate::dump::collector::{Collector, Sink};
 use crate::dump::{Cell, Error, Families, Format, Plain, Wave, cell_set};
 
@@ -52,13 +53,18 @@ pub struct Umr {
 }
 
 /// Reads `se0.sh0.cu2.simd0.wave0`, given the text around "wave".
-pub fn heading(before: &[u8], mut after: Scanner<'_>, line: Line<'_>) -> Result<Option<Wave>, Error> {
+pub fn heading(
+    before: &[u8],
+    mut after: Scanner<'_>,
+    line: Line<'_>,
+) -> Result<Option<Wave>, Error> {
     let mut ids = || {
         let wave = after.decimal()?;
         let mut parts = before.strip_suffix(b".")?.rsplitn(4, |&byte| byte == b'.');
         let (simd, unit, array) = (parts.next()?, parts.next()?, parts.next()?);
         let id = |part, name| Scanner(part).eat(name)?.decimal();
-        let (se, sa) = (id(scan::last_word(parts.next()?), "se")?, id(array, "sh").or(id(array, "sa"))?);
+        let (se, sa) =
+            (id(scan::last_word(parts.next()?), "se")?, id(array, "sh").or(id(array, "sa"))?);
         let (wgp, cu) = (id(unit, "wgp"), id(unit, "cu"));
         // Cut off here, `wave12` would read as `wave1`.
         let wave = Some(wave).filter(|_| !(line.is_cut && after.0.is_empty()));
@@ -66,7 +72,11 @@ pub fn heading(before: &[u8], mut after: Scanner<'_>, line: Line<'_>) -> Result<
     };
     let Some(ids) = ids() else { return Ok(None) };
     let place = scan::place(ids)?;
-    let mut wave = Wave::new(Format::Umr, if place.wgp.is_some() { WITH_WGPS } else { BEFORE_WGPS }, Some(line.number));
+    let mut wave = Wave::new(
+        Format::Umr,
+        if place.wgp.is_some() { WITH_WGPS } else { BEFORE_WGPS },
+        Some(line.number),
+    );
     wave.stated_place = place;
     Ok(Some(wave))
 }
@@ -107,12 +117,18 @@ impl Umr {
 
     /// Takes the line's cells, and says whether it has any.
     #[inline]
-    pub fn body(&mut self, line: Line<'_>, collector: &mut Collector<'_, impl Sink>) -> Result<bool, Error> {
+    pub fn body(
+        &mut self,
+        line: Line<'_>,
+        collector: &mut Collector<'_, impl Sink>,
+    ) -> Result<bool, Error> {
         let mut has_cells = false;
         for colon in memchr_iter(b':', line.text) {
             let (name, mut value) = (&line.text[..colon], Scanner(&line.text[colon + 1..]));
             let (cell, word) = if let Some(cell) = listed_cell(name) {
-                if self.wave.as_ref().is_some_and(|wave| wave.raw(cell).is_some()) {
+                // The list starts with STATUS, so a wave whose location line is lost does too.
+                let must_be_absent = if cell == Register::Status.into() { !0 } else { cell.bit() };
+                if self.wave.as_ref().is_some_and(|wave| wave.present & must_be_absent != 0) {
                     self.close(true, collector)?;
                     self.open(unplaced_wave(line));
                 }
@@ -141,7 +157,8 @@ impl Umr {
             self.section = Section::OldHeadings;
             return Some((cell, scan::hex8([*a, *b, *c, *d, *e, *f, *g, *h])));
         }
-        let cell = scan::cell_named(scan::last_word(name)).filter(|cell| matches!(cell, Cell::Plain(_)))?;
+        let cell = scan::cell_named(scan::last_word(name))
+            .filter(|cell| matches!(cell, Cell::Plain(_)))?;
         (self.section != Section::OldHeadings).then(|| {
             self.section = Section::OldCells;
             (cell, value.blanks().word32())
@@ -152,25 +169,38 @@ impl Umr {
     pub fn remark(&mut self, line: Line<'_>) {
         let Some(wave) = &mut self.wave else { return };
         match self.section {
-            Section::Start => wave.is_tainted |= Scanner::after(line.text, "possibly").is_some_and(|mut rest| rest.blanks().eat("tainted").is_some()),
+            Section::Start => {
+                wave.is_tainted |= Scanner::after(line.text, "possibly")
+                    .is_some_and(|mut rest| rest.blanks().eat("tainted").is_some())
+            }
             Section::Cells if wave.present == self.expected => self.section = Section::Rest,
             _ => {}
         }
-        if memchr(b'*', line.text).is_some() && let Some((address, word)) = listed_instruction(line.text) && Some(address) == wave.pc() {
+        if memchr(b'*', line.text).is_some()
+            && let Some((address, word)) = listed_instruction(line.text)
+            && Some(address) == wave.pc()
+        {
             wave.listed_word = Some(word);
         }
     }
 
     /// Delivers the wave. `is_followed` says that another comes after it.
-    pub fn close(&mut self, is_followed: bool, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
+    pub fn close(
+        &mut self,
+        is_followed: bool,
+        collector: &mut Collector<'_, impl Sink>,
+    ) -> Result<(), Error> {
         let Some(wave) = &mut self.wave else { return Ok(()) };
         let is_current = matches!(self.section, Section::Cells | Section::Rest);
         let list = LISTS.iter().find(|(cells, _)| wave.present & cells == *cells);
         // Old kernels give no MODE, which is otherwise the last cell before gfx12.
         let may_lack_mode = is_followed || !is_current || self.expected != 0;
         let ends_early = wave.present & MODE == 0 && !may_lack_mode
-            || wave.raw(crate::Register::StatePriv).is_some() && wave.raw(Plain::SchedMode).is_none();
-        wave.is_partial = list.is_none() || ends_early || self.has_broken_cell || self.expected & !wave.present != 0 && wave.present & !self.expected == 0;
+            || wave.raw(Register::StatePriv).is_some() && wave.raw(Plain::SchedMode).is_none();
+        wave.is_partial = list.is_none()
+            || ends_early
+            || self.has_broken_cell
+            || self.expected & !wave.present != 0 && wave.present & !self.expected == 0;
 
         if !wave.is_partial {
             self.expected = wave.present;

@@ -48,25 +48,42 @@ impl Chart {
     fn new(map: &Map, notes: &Notes) -> Result<Self, Error> {
         let mut units = map.occupancy.units();
         units.retain(|unit, _| unit.cu.is_some());
-        let (Some(&most), Some(last_cu)) = (units.values().max(), units.keys().filter_map(|unit| unit.cu).max()) else {
-            return Err(ErrorKind::Unsuited("this dump does not say which compute units its waves are on").into());
+        let (Some(&most), Some(last_cu)) =
+            (units.values().max(), units.keys().filter_map(|unit| unit.cu).max())
+        else {
+            return Err(ErrorKind::Unsuited(
+                "this dump does not say which compute units its waves are on",
+            )
+            .into());
         };
 
         // Ids count up from zero, so those below the highest exist, or have been harvested.
         let up_to = |id: fn(&Unit) -> Option<u8>| -> BTreeSet<Option<u8>> {
-            let below = units.keys().filter_map(id).max().into_iter().flat_map(|last| (0..=last).map(Some));
+            let below =
+                units.keys().filter_map(id).max().into_iter().flat_map(|last| (0..=last).map(Some));
             units.keys().map(id).chain(below).collect()
         };
-        let (dies, engines, arrays) = (up_to(|unit| unit.xcc), up_to(|unit| unit.se), up_to(|unit| unit.sa));
+        let (dies, engines, arrays) =
+            (up_to(|unit| unit.xcc), up_to(|unit| unit.se), up_to(|unit| unit.sa));
         let gpus: BTreeSet<_> = units.keys().map(|unit| unit.gpu).collect();
-        let panels = gpus.into_iter().flat_map(|gpu| dies.iter().map(move |&xcc| Unit { gpu, xcc, ..Unit::default() }));
+        let panels = gpus
+            .into_iter()
+            .flat_map(|gpu| dies.iter().map(move |&xcc| Unit { gpu, xcc, ..Unit::default() }));
         let rows = engines.iter().flat_map(|&se| arrays.iter().map(move |&sa| (se, sa)));
 
         let (placed, noun) = (units.values().sum(), notes.noun());
-        let unplaced = (map.waves > placed).then(|| format!("{} not drawn: the dump gives no CU.", counted(map.waves - placed, noun)));
-        let legend = format!("Each cell is a CU, with its {noun}s. An empty one is idle or absent.");
+        let unplaced = (map.waves > placed).then(|| {
+            format!("{} not drawn: the dump gives no CU.", counted(map.waves - placed, noun))
+        });
+        let legend =
+            format!("Each cell is a CU, with its {noun}s. An empty one is idle or absent.");
         Ok(Self {
-            title: format!("{} on {} ({})", counted(placed, noun), counted(units.len() as u64, "CU"), origin(notes)),
+            title: format!(
+                "{} on {} ({})",
+                counted(placed, noun),
+                counted(units.len() as u64, "CU"),
+                origin(notes)
+            ),
             footnotes: [legend].into_iter().chain(unplaced).chain(notes.losses()).collect(),
             panels: panels.collect(),
             rows: rows.collect(),
@@ -82,11 +99,18 @@ impl Chart {
 
     /// The colour of a cell, from pale yellow to dark red, and whether text on it must be light.
     fn shade(&self, waves: u64) -> ([u8; 3], bool) {
-        const RAMP: [[f64; 3]; 3] = [[255.0, 243.0, 196.0], [245.0, 150.0, 70.0], [150.0, 25.0, 40.0]];
+        const RAMP: [[f64; 3]; 3] =
+            [[255.0, 243.0, 196.0], [245.0, 150.0, 70.0], [150.0, 25.0, 40.0]];
 
         let heat = 2.0 * waves as f64 / self.most as f64;
-        let (from, to, part) = if heat < 1.0 { (RAMP[0], RAMP[1], heat) } else { (RAMP[1], RAMP[2], heat - 1.0) };
-        (std::array::from_fn(|channel| (from[channel] + (to[channel] - from[channel]) * part) as u8), heat > 1.35)
+        let (from, to, part) =
+            if heat < 1.0 { (RAMP[0], RAMP[1], heat) } else { (RAMP[1], RAMP[2], heat - 1.0) };
+        (
+            std::array::from_fn(|channel| {
+                (from[channel] + (to[channel] - from[channel]) * part) as u8
+            }),
+            heat > 1.35,
+        )
     }
 
     fn digits(&self) -> usize {

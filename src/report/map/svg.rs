@@ -36,8 +36,10 @@ fn draw(chart: &Chart, mut output: impl Write) -> io::Result<()> {
     let across = (1 << (MOST_WIDTH / panel_width).max(1).ilog2()).min(chart.panels.len());
     let top = MARGIN + LINE_HEIGHT + 6;
     let bottom = top + chart.panels.len().div_ceil(across) * panel_height;
-    let longest = chart.footnotes.iter().map(|note| note.len() * 3 / 4).fold(chart.title.len(), usize::max);
-    let width = 2 * MARGIN + (LABEL_WIDTH + across * panel_width - GAP).max(longest * CHARACTER_WIDTH);
+    let longest =
+        chart.footnotes.iter().map(|note| note.len() * 3 / 4).fold(chart.title.len(), usize::max);
+    let width =
+        2 * MARGIN + (LABEL_WIDTH + across * panel_width - GAP).max(longest * CHARACTER_WIDTH);
     let height = bottom + chart.footnotes.len() * LINE_HEIGHT + MARGIN - 6;
 
     writeln!(
@@ -49,42 +51,80 @@ fn draw(chart: &Chart, mut output: impl Write) -> io::Result<()> {
         chart.title
     )?;
     for (index, &panel) in chart.panels.iter().enumerate() {
-        let (left, top) = (MARGIN + LABEL_WIDTH + index % across * panel_width, top + index / across * panel_height);
+        let (left, top) = (
+            MARGIN + LABEL_WIDTH + index % across * panel_width,
+            top + index / across * panel_height,
+        );
         writeln!(output, r#"<g transform="translate({left} {top})">"#)?;
         draw_panel(chart, panel, index % across == 0, &mut output)?;
         writeln!(output, "</g>")?;
     }
     for (index, note) in chart.footnotes.iter().enumerate() {
-        writeln!(output, r#"<text x="{MARGIN}" y="{}">{note}</text>"#, bottom + 8 + index * LINE_HEIGHT)?;
+        writeln!(
+            output,
+            r#"<text x="{MARGIN}" y="{}">{note}</text>"#,
+            bottom + 8 + index * LINE_HEIGHT
+        )?;
     }
     writeln!(output, "</svg>")
 }
 
-fn draw_panel(chart: &Chart, panel: Unit, has_labels: bool, output: &mut impl Write) -> io::Result<()> {
+fn draw_panel(
+    chart: &Chart,
+    panel: Unit,
+    has_labels: bool,
+    output: &mut impl Write,
+) -> io::Result<()> {
     let width = cell_width(chart);
     let centre = |cu: u8| usize::from(cu) * width + width / 2 - 1;
     let first_row = 2 * LINE_HEIGHT;
-    writeln!(output, r##"<text y="13" font-weight="bold" fill="#111">{}</text>"##, panel_name(panel))?;
+    writeln!(
+        output,
+        r##"<text y="13" font-weight="bold" fill="#111">{}</text>"##,
+        panel_name(panel)
+    )?;
     if has_labels {
-        writeln!(output, r#"<text x="-8" y="{}" text-anchor="end" font-size="10">CU</text>"#, first_row - 6)?;
+        writeln!(
+            output,
+            r#"<text x="-8" y="{}" text-anchor="end" font-size="10">CU</text>"#,
+            first_row - 6
+        )?;
     }
     for cu in 0..chart.columns {
-        writeln!(output, r#"<text x="{}" y="{}" text-anchor="middle" font-size="10">{cu}</text>"#, centre(cu), first_row - 6)?;
+        writeln!(
+            output,
+            r#"<text x="{}" y="{}" text-anchor="middle" font-size="10">{cu}</text>"#,
+            centre(cu),
+            first_row - 6
+        )?;
     }
     for (index, &row) in chart.rows.iter().enumerate() {
         let (top, height) = (first_row + index * ROW_HEIGHT, ROW_HEIGHT - 2);
         let baseline = top + 16;
         if has_labels {
-            writeln!(output, r#"<text x="-8" y="{baseline}" text-anchor="end">{}</text>"#, row_name(row))?;
+            writeln!(
+                output,
+                r#"<text x="-8" y="{baseline}" text-anchor="end">{}</text>"#,
+                row_name(row)
+            )?;
         }
         for cu in 0..chart.columns {
             let waves = chart.waves(panel, row, cu);
-            let ([red, green, blue], is_dark) = waves.map_or(([0xee; 3], false), |waves| chart.shade(waves));
+            let ([red, green, blue], is_dark) =
+                waves.map_or(([0xee; 3], false), |waves| chart.shade(waves));
             let left = usize::from(cu) * width;
-            write!(output, r##"<rect x="{left}" y="{top}" width="{}" height="{height}" rx="3" fill="#{red:02x}{green:02x}{blue:02x}"/>"##, width - 2)?;
+            write!(
+                output,
+                r##"<rect x="{left}" y="{top}" width="{}" height="{height}" rx="3" fill="#{red:02x}{green:02x}{blue:02x}"/>"##,
+                width - 2
+            )?;
             if let Some(waves) = waves {
                 let ink = if is_dark { "#fff" } else { "#111" };
-                write!(output, r#"<text x="{}" y="{baseline}" text-anchor="middle" fill="{ink}">{waves}</text>"#, centre(cu))?;
+                write!(
+                    output,
+                    r#"<text x="{}" y="{baseline}" text-anchor="middle" fill="{ink}">{waves}</text>"#,
+                    centre(cu)
+                )?;
             }
             writeln!(output)?;
         }

@@ -23,7 +23,9 @@ impl Map {
 
 /// The nearest of the 256 colours that every terminal has.
 fn terminal_colour(rgb: [u8; 3]) -> Ansi256Color {
-    Ansi256Color(16 + rgb.into_iter().fold(0, |index, channel| index * 6 + channel.saturating_sub(35) / 40))
+    Ansi256Color(
+        16 + rgb.into_iter().fold(0, |index, channel| index * 6 + channel.saturating_sub(35) / 40),
+    )
 }
 
 fn draw(chart: &Chart, colour: bool, mut output: impl Write) -> io::Result<()> {
@@ -33,7 +35,10 @@ fn draw(chart: &Chart, colour: bool, mut output: impl Write) -> io::Result<()> {
     writeln!(output, "{bold}{}{bold:#}", chart.title)?;
 
     for panels in chart.panels.chunks(((SCREEN_WIDTH - LABEL_WIDTH) / panel_width).max(1)) {
-        let names: std::string::String = panels.iter().map(|&panel| std::format!("{:panel_width$}", panel_name(panel))).collect();
+        let names: std::string::String = panels
+            .iter()
+            .map(|&panel| std::format!("{:panel_width$}", panel_name(panel)))
+            .collect();
         if !names.trim().is_empty() {
             write!(output, "\n{:LABEL_WIDTH$}    {bold}{}{bold:#}", "", names.trim_end())?;
         }
@@ -52,7 +57,10 @@ fn draw(chart: &Chart, colour: bool, mut output: impl Write) -> io::Result<()> {
                         continue;
                     };
                     let (fill, is_dark) = chart.shade(waves);
-                    let style = styled(colour, Ansi256Color(if is_dark { 231 } else { 16 }).on(terminal_colour(fill)));
+                    let style = styled(
+                        colour,
+                        Ansi256Color(if is_dark { 231 } else { 16 }).on(terminal_colour(fill)),
+                    );
                     write!(output, "{style}{waves:cell$}{style:#}")?;
                 }
             }

@@ -27,7 +27,12 @@ struct Lanes {
 
 impl From<&LaneUse> for Lanes {
     fn from(lanes: &LaneUse) -> Self {
-        Self { waves: lanes.waves(), mean_lanes: lanes.mean_lanes(), mean_lane_use: lanes.mean_use(), histogram: lanes.histogram().collect() }
+        Self {
+            waves: lanes.waves(),
+            mean_lanes: lanes.mean_lanes(),
+            mean_lane_use: lanes.mean_use(),
+            histogram: lanes.histogram().collect(),
+        }
     }
 }
 
@@ -41,7 +46,10 @@ struct Both<A, B> {
 }
 
 fn counts(units: BTreeMap<Unit, u64>) -> Vec<Both<Unit, Value>> {
-    units.into_iter().map(|(unit, waves)| Both { first: unit, second: json!({"waves": waves}) }).collect()
+    units
+        .into_iter()
+        .map(|(unit, waves)| Both { first: unit, second: json!({"waves": waves}) })
+        .collect()
 }
 
 impl Summary {
@@ -71,8 +79,12 @@ impl Summary {
         }
 
         let units = self.occupancy.units();
-        let symbols = self.pcs.ranked().filter_map(|((.., pc), entry)| Some((self.pcs.symbol(entry)?, pc)));
-        let tag = |(tag, lanes): (u32, LaneUse)| Both { first: json!({"tag": tag}), second: Lanes::from(&lanes) };
+        let symbols =
+            self.pcs.ranked().filter_map(|((.., pc), entry)| Some((self.pcs.symbol(entry)?, pc)));
+        let tag = |(tag, lanes): (u32, LaneUse)| Both {
+            first: json!({"tag": tag}),
+            second: Lanes::from(&lanes),
+        };
         let document = Document {
             waves: self.waves,
             torn: self.torn,
@@ -81,7 +93,12 @@ impl Summary {
             notes,
             needs_processor: self.unsettled.topics(notes).collect(),
             faults: Object(|| self.pcs.faults()),
-            by_state: self.pcs.causes().into_iter().map(|(state, waves)| json!({"state": state, "waves": waves})).collect(),
+            by_state: self
+                .pcs
+                .causes()
+                .into_iter()
+                .map(|(state, waves)| json!({"state": state, "waves": waves}))
+                .collect(),
             by_pc: List(|| self.by_pc().map(|(pc, waves)| Pc { pc: Hex(pc, 1), waves })),
             symbols: symbols.map(|(symbol, pc)| (Hex(pc, 1).to_string(), symbol)).collect(),
             by_xcc: counts(grouped(&units, Unit::die)),

@@ -95,7 +95,8 @@ impl Tags {
     }
 
     fn add_entry(lanes: &mut LaneUse, key: u64, records: u64) {
-        let wave_size = WaveSize::from_lanes(u32::from((key >> 8) as u8)).unwrap_or(WaveSize::Wave64);
+        let wave_size =
+            WaveSize::from_lanes(u32::from((key >> 8) as u8)).unwrap_or(WaveSize::Wave64);
         lanes.add(wave_size, u32::from(key as u8), records);
     }
 
@@ -108,7 +109,8 @@ impl Tags {
 
     /// Each tag with its histogram, in order.
     pub fn each(&self) -> impl Iterator<Item = (u32, LaneUse)> {
-        let mut entries: Vec<(u64, u64)> = self.records.iter().map(|(&key, &records)| (key, records)).collect();
+        let mut entries: Vec<(u64, u64)> =
+            self.records.iter().map(|(&key, &records)| (key, records)).collect();
         entries.sort_unstable();
         let mut entries = entries.into_iter().peekable();
         std::iter::from_fn(move || {

@@ -41,7 +41,8 @@ impl Summary {
 
     /// How many distinct compute units they are on, or `None` if the dump names none.
     pub fn units(&self) -> Option<usize> {
-        Some(self.occupancy.units().keys().filter(|unit| unit.cu.is_some()).count()).filter(|&count| count > 0)
+        Some(self.occupancy.units().keys().filter(|unit| unit.cu.is_some()).count())
+            .filter(|&count| count > 0)
     }
 
     /// Each PC and the waves at it: a minority of failures first, then the rarest.
@@ -75,10 +76,17 @@ impl Sink for Summary {
         self.tags.add(records)?;
 
         // Faults in a capture are so rare that one look at all STATUS words together nearly always does.
-        let faults = |record: &Record, status| Faults::decode(record.processor().family(), &Words::new().with(Register::Status, status));
+        let faults = |record: &Record, status| {
+            Faults::decode(
+                record.processor().family(),
+                &Words::new().with(Register::Status, status),
+            )
+        };
         let all = records.iter().fold(0, |all, record| all | record.status());
         if records.first().is_some_and(|first| !faults(first, all).is_empty()) {
-            for record in records.iter().filter(|record| !faults(record, record.status()).is_empty()) {
+            for record in
+                records.iter().filter(|record| !faults(record, record.status()).is_empty())
+            {
                 self.pcs.add(&Wave::from(*record), record.location().place())?;
             }
         }
@@ -88,6 +96,9 @@ impl Sink for Summary {
 
 /// Makes room in `table` for one more entry, without aborting when memory is short.
 #[inline]
-fn reserve<K: Eq + Hash, V, S: BuildHasher>(table: &mut HashMap<K, V, S>, what: &'static str) -> Result<(), Error> {
+fn reserve<K: Eq + Hash, V, S: BuildHasher>(
+    table: &mut HashMap<K, V, S>,
+    what: &'static str,
+) -> Result<(), Error> {
     table.try_reserve(1).map_err(|_| ErrorKind::OutOfMemory(what).into())
 }

@@ -47,8 +47,19 @@ impl Pcs {
         let is_full = self.by_pc.len() == limits::DISTINCT_PCS;
         super::reserve(&mut self.by_pc, "table of PCs")?;
         match self.by_pc.entry(pc) {
-            Entry::Vacant(_) if is_full => return Err(Error::limit("distinct PCs", limits::DISTINCT_PCS)),
-            Entry::Vacant(slot) => _ = slot.insert(AtPc { waves: 1, place, cause, symbol, is_failure, is_mixed: false }),
+            Entry::Vacant(_) if is_full => {
+                return Err(Error::limit("distinct PCs", limits::DISTINCT_PCS));
+            }
+            Entry::Vacant(slot) => {
+                _ = slot.insert(AtPc {
+                    waves: 1,
+                    place,
+                    cause,
+                    symbol,
+                    is_failure,
+                    is_mixed: false,
+                })
+            }
             Entry::Occupied(slot) => {
                 let entry = slot.into_mut();
                 entry.waves += 1;
@@ -101,9 +112,17 @@ impl Pcs {
     /// The PCs in no order, each with its rank. The rarest come first, and before them the
     /// failures, unless most waves failed.
     pub fn ranked(&self) -> impl Iterator<Item = ((bool, u64, u64), &AtPc)> {
-        let waves = |is_failure| self.by_pc.values().filter(|entry| entry.is_failure == is_failure).map(|entry| entry.waves).sum::<u64>();
+        let waves = |is_failure| {
+            self.by_pc
+                .values()
+                .filter(|entry| entry.is_failure == is_failure)
+                .map(|entry| entry.waves)
+                .sum::<u64>()
+        };
         let failure_is_odd = waves(true) < waves(false);
-        self.by_pc.iter().map(move |(&pc, entry)| ((!(failure_is_odd && entry.is_failure), entry.waves, pc), entry))
+        self.by_pc.iter().map(move |(&pc, entry)| {
+            ((!(failure_is_odd && entry.is_failure), entry.waves, pc), entry)
+        })
     }
 
     pub fn odd_first(&self) -> Vec<(u64, &AtPc)> {
@@ -126,14 +145,23 @@ impl Pcs {
         for (cause, waves) in &self.causes {
             *merged.entry((!cause.is_failure(), cause.to_string())).or_default() += waves;
         }
-        let mut all: Vec<_> = merged.into_iter().map(|((is_fine, words), waves)| (is_fine, Reverse(waves), words)).collect();
+        let mut all: Vec<_> = merged
+            .into_iter()
+            .map(|((is_fine, words), waves)| (is_fine, Reverse(waves), words))
+            .collect();
         all.sort_unstable();
         all.into_iter().map(|(_, Reverse(waves), words)| (words, waves)).collect()
     }
 
     /// Each fault that occurs, with the waves that have it.
     pub fn faults(&self) -> impl Iterator<Item = (Fault, u64)> {
-        let waves = |fault| self.causes.iter().filter(|(cause, _)| cause.faults.contains(fault)).map(|(_, waves)| waves).sum();
+        let waves = |fault| {
+            self.causes
+                .iter()
+                .filter(|(cause, _)| cause.faults.contains(fault))
+                .map(|(_, waves)| waves)
+                .sum()
+        };
         Fault::ALL.iter().map(move |&fault| (fault, waves(fault))).filter(|&(_, waves)| waves > 0)
     }
 }

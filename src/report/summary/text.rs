@@ -57,7 +57,8 @@ impl Summary {
     fn caveats(&self, notes: &Notes) -> Vec<String> {
         let units = self.occupancy.units();
         let may_have_xccs = notes.families.iter().any(|family| family.has_xccs());
-        let are_merged = self.waves > 1 && units.keys().any(|unit| unit.se.is_none() || may_have_xccs && unit.xcc.is_none());
+        let are_merged = self.waves > 1
+            && units.keys().any(|unit| unit.se.is_none() || may_have_xccs && unit.xcc.is_none());
         let own = [
             (self.torn > 0).then(|| format!("{} torn: ended while being read. Use umr -O halt_waves.", counted(self.torn, "wave"))),
             (self.partial > 0).then(|| format!("{} partial: the dump breaks off inside.", counted(self.partial, "wave"))),
@@ -77,9 +78,21 @@ impl<W: Write> Screen<'_, W> {
 
     fn headline(&mut self, notes: &Notes) -> io::Result<()> {
         let Summary { waves, pcs, .. } = self.summary;
-        let at = (pcs.len() > 0).then(|| format!(" at {}", counted(pcs.len() as u64, "PC"))).unwrap_or_default();
-        let on = self.summary.units().map(|units| format!(" on {}", counted(units as u64, "CU"))).unwrap_or_default();
-        writeln!(self.output, "{0}{1}{at}{on}{0:#} ({2})", self.heading, counted(*waves, self.noun), origin(notes))
+        let at = (pcs.len() > 0)
+            .then(|| format!(" at {}", counted(pcs.len() as u64, "PC")))
+            .unwrap_or_default();
+        let on = self
+            .summary
+            .units()
+            .map(|units| format!(" on {}", counted(units as u64, "CU")))
+            .unwrap_or_default();
+        writeln!(
+            self.output,
+            "{0}{1}{at}{on}{0:#} ({2})",
+            self.heading,
+            counted(*waves, self.noun),
+            origin(notes)
+        )
     }
 
     fn pcs(&mut self) -> io::Result<()> {
@@ -91,7 +104,9 @@ impl<W: Write> Screen<'_, W> {
         let mut shown = BTreeMap::new();
         let (mut last_odd, mut first_common) = (None, None);
         for (rank, entry) in pcs.ranked() {
-            if last_odd.is_some_and(|odd| rank > odd) && first_common.is_some_and(|common| rank < common) {
+            if last_odd.is_some_and(|odd| rank > odd)
+                && first_common.is_some_and(|common| rank < common)
+            {
                 continue;
             }
             shown.insert(rank, entry);
@@ -105,7 +120,12 @@ impl<W: Write> Screen<'_, W> {
         self.section("By PC, odd ones first")?;
         for (index, (&(.., pc), entry)) in shown.iter().enumerate() {
             if index == ODD_PCS && pcs.len() > shown.len() {
-                writeln!(self.output, "{:>8}  {} more; --json lists all", "...", pcs.len() - shown.len())?;
+                writeln!(
+                    self.output,
+                    "{:>8}  {} more; --json lists all",
+                    "...",
+                    pcs.len() - shown.len()
+                )?;
             }
             self.pc_row(pc, entry)?;
         }
@@ -116,14 +136,27 @@ impl<W: Write> Screen<'_, W> {
         let pcs = &self.summary.pcs;
         let style = if entry.is_failure { self.alarm } else { Style::new() };
         let one = if entry.is_mixed { "e.g. " } else { "" };
-        write!(self.output, "{:>8}  {:14}  {one}{style}{}{style:#}", entry.waves, Hex(pc, 1), pcs.cause(entry))?;
+        write!(
+            self.output,
+            "{:>8}  {:14}  {one}{style}{}{style:#}",
+            entry.waves,
+            Hex(pc, 1),
+            pcs.cause(entry)
+        )?;
         let place = entry.place.to_string();
         if !place.is_empty() && (entry.waves == 1 || entry.is_failure) {
             write!(self.output, " ({}{place})", if entry.waves == 1 { "" } else { "first at " })?;
         }
         if let Some(symbol) = pcs.symbol(entry) {
-            let end = symbol.char_indices().nth(SYMBOL_CHARACTERS).map_or(symbol.len(), |(end, _)| end);
-            write!(self.output, "\n{:10}in {}{}", "", printable(&symbol[..end]), if end < symbol.len() { "..." } else { "" })?;
+            let end =
+                symbol.char_indices().nth(SYMBOL_CHARACTERS).map_or(symbol.len(), |(end, _)| end);
+            write!(
+                self.output,
+                "\n{:10}in {}{}",
+                "",
+                printable(&symbol[..end]),
+                if end < symbol.len() { "..." } else { "" }
+            )?;
         }
         writeln!(self.output)
     }
@@ -140,7 +173,11 @@ impl<W: Write> Screen<'_, W> {
         }
         if !rest.is_empty() {
             let waves: u64 = rest.iter().map(|(_, waves)| waves).sum();
-            writeln!(self.output, "{waves:>8}  in {}; --json lists all", counted(rest.len() as u64, "other state"))?;
+            writeln!(
+                self.output,
+                "{waves:>8}  in {}; --json lists all",
+                counted(rest.len() as u64, "other state")
+            )?;
         }
         Ok(())
     }
@@ -151,23 +188,43 @@ impl<W: Write> Screen<'_, W> {
             return Ok(());
         }
         self.section("By place")?;
-        let levels = [("XCC", grouped(&units, Unit::die)), ("SE", grouped(&units, Unit::engine)), ("CU", grouped(&units, |unit| unit.cu.and(Some(unit))))];
-        let has_several_gpus = units.keys().any(|unit| Some(unit.gpu) != units.keys().next().map(|first| first.gpu));
+        let levels = [
+            ("XCC", grouped(&units, Unit::die)),
+            ("SE", grouped(&units, Unit::engine)),
+            ("CU", grouped(&units, |unit| unit.cu.and(Some(unit)))),
+        ];
+        let has_several_gpus =
+            units.keys().any(|unit| Some(unit.gpu) != units.keys().next().map(|first| first.gpu));
         for (level, counts) in levels.into_iter().filter(|(_, counts)| !counts.is_empty()) {
             let name = |unit: &Unit| match unit.gpu.filter(|_| has_several_gpus) {
                 Some(gpu) => format!("{gpu} {}", unit.place()),
                 None => unit.place().to_string(),
             };
             write!(self.output, "{level:>8}  ")?;
-            match counts.iter().min_by_key(|(_, waves)| **waves).zip(counts.iter().max_by_key(|(_, waves)| **waves)) {
+            match counts
+                .iter()
+                .min_by_key(|(_, waves)| **waves)
+                .zip(counts.iter().max_by_key(|(_, waves)| **waves))
+            {
                 Some(((_, fewest), (_, most))) if counts.len() > PER_LINE && fewest == most => {
                     writeln!(self.output, "{most} on each of {}", counts.len())?;
                 }
                 Some(((idlest, fewest), (busiest, most))) if counts.len() > PER_LINE => {
                     let (idlest, busiest) = (name(idlest), name(busiest));
-                    writeln!(self.output, "{} in use, from {fewest} on {idlest} to {most} on {busiest}", counts.len())?;
+                    writeln!(
+                        self.output,
+                        "{} in use, from {fewest} on {idlest} to {most} on {busiest}",
+                        counts.len()
+                    )?;
                 }
-                _ => writeln!(self.output, "{}", joined(counts.iter().map(|(unit, waves)| format!("{}: {waves}", name(unit))), ", "))?,
+                _ => writeln!(
+                    self.output,
+                    "{}",
+                    joined(
+                        counts.iter().map(|(unit, waves)| format!("{}: {waves}", name(unit))),
+                        ", "
+                    )
+                )?,
             }
         }
         Ok(())
@@ -194,12 +251,18 @@ impl<W: Write> Screen<'_, W> {
         // Too many distinct counts are shown in ranges of eight.
         let step = if lanes.histogram().count() > PER_LINE { 8 } else { 1 };
         let mut bins: BTreeMap<u32, u64> = BTreeMap::new();
-        lanes.histogram().for_each(|(active, waves)| *bins.entry(active.next_multiple_of(step)).or_default() += waves);
+        lanes.histogram().for_each(|(active, waves)| {
+            *bins.entry(active.next_multiple_of(step)).or_default() += waves
+        });
         let bin = |(&top, waves): (&u32, _)| match step.min(top) {
             0 | 1 => format!("{waves} with {top}"),
             _ => format!("{waves} with {}-{top}", top - step + 1),
         };
         let percent = 100.0 * lanes.mean_use().unwrap_or(0.0);
-        writeln!(self.output, "{name:>8}  {percent:.1}% in use: {}", joined(bins.iter().map(bin), ", "))
+        writeln!(
+            self.output,
+            "{name:>8}  {percent:.1}% in use: {}",
+            joined(bins.iter().map(bin), ", ")
+        )
     }
 }

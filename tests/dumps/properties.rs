@@ -1,0 +1,224 @@
+//! Seeded properties that hold for every format.
+
+use std::io::{self, Read};
+
+use amdgcn_hwreg::Processor::{self, *};
+use amdgcn_hwreg::dump::{self, Cell, Format, Wave};
+use amdgcn_hwreg::report::{Map, Summary};
+
+use crate::formats::Sample;
+use crate::waves;
+
+/// A dump of three random waves.
+struct Case {
+    format: Format,
+    samples: Vec<Sample>,
+    text: String,
+}
+
+fn cases(seed: u64) -> Vec<Case> {
+    type Writer = fn(&Sample) -> String;
+    let all = [Gfx803, Gfx900, Gfx1030, Gfx1100, Gfx1201];
+    let writers: [(Format, Writer, &[Processor]); 8] = [
+        (Format::Umr, Sample::umr, &all),
+        (Format::Umr, |sample| sample.umr_bits(1), &[Gfx900, Gfx1201]),
+        (Format::Umr, Sample::umr_verbose, &[Gfx803, Gfx1030]),
+        (Format::UmrTable, Sample::table_row, &[Gfx803, Gfx1030]),
+        (Format::Pairs, Sample::pairs, &all),
+        (Format::AgentV1, |sample| sample.agent_v1(1), &[Gfx900]),
+        (Format::AgentV2, |sample| sample.agent_v2("7", "ASSERT_TRAP", 1), &[Gfx900, Gfx1201]),
+        (Format::KernelLog, |sample| sample.kernel_log(2), &[Gfx900, Gfx1030]),
+    ];
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut cases = Vec::new();
+    for (format, write, processors) in writers {
+        for &processor in processors {
+            let samples: Vec<_> = (0..3).map(|_| Sample::random(processor, &mut random)).collect();
+            let heading =
+                if format == Format::UmrTable { samples[0].table_heading() } else { String::new() };
+            cases.push(Case {
+                format,
+                text: heading + &samples.iter().map(write).collect::<String>(),
+                samples,
+            });
+        }
+    }
+    cases
+}
+
+fn json(waves: &[Wave]) -> String {
+    serde_json::to_string(waves).unwrap()
+}
+
+#[test]
+fn a_formatted_wave_parses_back_to_itself() {
+    for Case { format, samples, text } in (0..20).flat_map(cases) {
+        let parsed = waves(&text, None);
+        assert_eq!(parsed.len(), samples.len(), "{text}");
+        for (wave, sample) in parsed.iter().zip(&samples) {
+            assert!(
+                wave.format() == format
+                    && !wave.is_partial()
+                    && wave.families().contains(sample.processor.family()),
+                "{text}"
+            );
+            let is_written = |name: &str| match format {
+                Format::KernelLog => false,
+                Format::AgentV1 => ["PC", "EXEC", "STATUS", "TRAPSTS", "M0"]
+                    .iter()
+                    .any(|start| name.starts_with(start)),
+                Format::AgentV2 => {
+                    ["PC", "EX", "STAT", "TRAP", "M"].iter().any(|start| name.starts_with(start))
+                }
+                _ => true,
+            };
+            for &(name, word) in &sample.cells {
+                assert_eq!(
+                    wave.raw(Cell::from_name(name).unwrap()),
+                    is_written(name).then_some(word),
+                    "{name} in {text}"
+                );
+            }
+            if matches!(format, Format::Umr | Format::UmrTable | Format::KernelLog) {
+                let place = wave.place();
+                assert_eq!(
+                    [place.se, place.sa, place.wgp.or(place.cu), place.simd, place.wave],
+                    sample.ids.map(|id| Some(id as u8))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn pasting_changes_nothing() {
+    fn prefixed(text: &str, prefix: &str) -> String {
+        text.lines().map(|line| format!("{prefix}{line}\n")).collect()
+    }
+    fn coloured(text: &str, escape: &str) -> String {
+        text.replace(": ", &format!("{escape}[0m: {escape}[34;1m"))
+            .replace(" |", &format!("{escape}[m |"))
+    }
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    }
+
+    for Case { text, .. } in cases(1) {
+        let clean = json(&waves(&text, None));
+        let warning = "\n[WARNING]: Wave listing is unreliable; exit status: 1\n";
+        let variants: [(&str, Vec<u8>); 16] = [
+            ("CRLF", text.replace('\n', "\r\n").into()),
+            ("CR", text.replace('\n', "\r").into()),
+            ("BOM", format!("\u{feff}{text}").into()),
+            ("UTF-16LE", utf16(&text, u16::to_le_bytes)),
+            ("UTF-16BE", utf16(&text, u16::to_be_bytes)),
+            ("colour", coloured(&text, "\x1b").into()),
+            ("colour without ESC", coloured(&text, "").into()),
+            ("colour in caret form", coloured(&text, "^[").into()),
+            ("mail", prefixed(&text, ">> ").into()),
+            (
+                "log prefix",
+                prefixed(&text, "Jan  2 12:58:44 node7 job[4711]: 2027-01-02T12:58:44.1Z 3 ")
+                    .into(),
+            ),
+            ("fence", format!("My dump:\n```text\n{text}```\nAny idea?").into()),
+            ("tabs", text.replace(' ', "\t").into()),
+            ("no-break spaces", text.replace(' ', "\u{a0}").into()),
+            ("upper case", text.to_uppercase().into()),
+            ("warnings", text.replace('\n', warning).into()),
+            ("no final newline", text.trim_end().into()),
+        ];
+        for (name, variant) in variants {
+            assert_eq!(
+                json(&waves(&variant, None)),
+                clean,
+                "{name}: {}",
+                String::from_utf8_lossy(&variant)
+            );
+        }
+    }
+}
+
+#[test]
+fn how_the_input_arrives_changes_nothing() {
+    struct Trickle<'a>(&'a [u8], fastrand::Rng);
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let length = self.1.usize(1..40).min(buffer.len());
+            self.0.read(&mut buffer[..length])
+        }
+    }
+
+    for Case { text, .. } in cases(2) {
+        let mut trickled = Vec::new();
+        dump::read(Trickle(text.as_bytes(), fastrand::Rng::with_seed(3)), None, &mut trickled)
+            .unwrap();
+        assert_eq!(trickled, waves(&text, None));
+    }
+}
+
+#[test]
+fn a_truncated_dump_gives_no_wrong_word() {
+    for Case { text, format, .. } in cases(3) {
+        let whole = waves(&text, None);
+        for length in (0..text.len()).step_by(1 + text.len() / 4000) {
+            let Ok(cut) = dump::parse(&text.as_bytes()[..length], None) else { continue };
+            // One wave of pairs has nothing to show how long its values are, or how many it has.
+            if format == Format::Pairs && cut.len() == 1 {
+                continue;
+            }
+            assert!(cut.len() <= whole.len());
+            for (part, wave) in cut.iter().zip(&whole) {
+                assert!(
+                    part.cells().all(|(cell, word)| wave.raw(cell) == Some(word)),
+                    "{}",
+                    &text[..length]
+                );
+            }
+            // The first wave has no other to be compared with.
+            if let [_, .., last] = &cut[..]
+                && last.cells().count() < whole[cut.len() - 1].cells().count()
+            {
+                assert!(last.is_partial(), "{}", &text[..length]);
+            }
+        }
+    }
+}
+
+#[test]
+fn any_bytes_give_waves_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut inputs: Vec<Vec<u8>> = cases(4).into_iter().map(|case| case.text.into()).collect();
+    inputs.push(include_bytes!("../data/capture_v1.hwreg").into());
+    inputs.push(Sample::random(Gfx1030, &mut random).debugfs(2));
+
+    let mut accepted = 0;
+    for round in 0..3000 {
+        let mut input = inputs[round % inputs.len()].clone();
+        for _ in 0..random.usize(1..20) {
+            let (at, other) = (random.usize(..=input.len()), &inputs[random.usize(..inputs.len())]);
+            let patch = match random.bool() {
+                true => other
+                    .iter()
+                    .skip(random.usize(..other.len()))
+                    .take(random.usize(..60))
+                    .copied()
+                    .collect(),
+                false => vec![random.u8(..)],
+            };
+            input.splice(at..input.len().min(at + random.usize(..9)), patch);
+        }
+        let (mut summary, mut map) = (Summary::default(), Map::default());
+        match dump::read(&input[..], None, &mut summary) {
+            Ok(notes) => {
+                accepted += 1;
+                assert_eq!(summary.waves(), waves(&input, None).len() as u64);
+                summary.write_text(&notes, true, io::sink()).unwrap();
+                dump::read(&input[..], None, &mut map).unwrap();
+                assert_eq!(map.write_svg(&notes, io::sink()).is_ok(), summary.units().is_some());
+            }
+            Err(error) => assert!(!error.to_string().is_empty()),
+        }
+    }
+    assert!(accepted > 1000, "only {accepted} inputs got as far as the reports");
+}
