@@ -5,7 +5,7 @@ use core::fmt;
 use super::format::{RECORD_WORDS, join, record, seal, words_from};
 use crate::launch::WaveIndex;
 use crate::state::KeyFormat;
-use crate::{Exec, Location, Processor, Register, WaveSize, Words};
+use crate::{Exec, Family, Location, Processor, Register, WaveSize, Words};
 
 /// What one call of the recorder stored.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,16 +47,16 @@ impl Record {
     }
 
     /// The raw location registers and STATUS.
-    #[inline(always)]
+    #[inline]
     pub const fn words(&self) -> Words {
-        let (slot, wider) = self.processor.family().location_registers();
-        let words = Words::new()
-            .with(slot, self.words[record::LOCATION])
-            .with(Register::Status, self.status());
-        match wider {
-            Some(register) => words.with(register, self.words[record::LOCATION + 1]),
-            None => words,
-        }
+        registers(self.processor.family(), self.location_words())
+            .with(Register::Status, self.status())
+    }
+
+    /// Both location words, the first in the low half.
+    #[inline]
+    pub(crate) const fn location_words(&self) -> u64 {
+        join(&self.words, record::LOCATION)
     }
 
     /// The raw STATUS.
@@ -68,14 +68,18 @@ impl Record {
     /// Where the wave ran.
     #[inline(always)]
     pub const fn location(&self) -> Location {
-        Location::decode(self.processor.family(), &self.words())
-            .expect("a record holds each location register")
+        location(self.processor.family(), self.location_words())
     }
 
     /// What [`cu_key`](crate::cu_key) gave in that wave.
     #[inline(always)]
     pub const fn cu_key(&self) -> u32 {
-        KeyFormat::of(self.processor.family()).pack(self.location().unit())
+        Self::key_of(self.processor.family(), self.location_words())
+    }
+
+    #[inline]
+    pub(crate) const fn key_of(family: Family, location_words: u64) -> u32 {
+        KeyFormat::of(family).pack(location(family, location_words).unit())
     }
 
     /// The lanes that made the call.
@@ -111,6 +115,22 @@ impl Record {
             Some(join(&self.words, record::TIME))
         }
     }
+}
+
+#[inline(always)]
+const fn registers(family: Family, location_words: u64) -> Words {
+    let (slot, wider) = family.location_registers();
+    let words = Words::new().with(slot, location_words as u32);
+    match wider {
+        Some(register) => words.with(register, (location_words >> 32) as u32),
+        None => words,
+    }
+}
+
+#[inline(always)]
+const fn location(family: Family, location_words: u64) -> Location {
+    Location::decode(family, &registers(family, location_words))
+        .expect("a record holds each location register")
 }
 
 impl fmt::Debug for Record {

@@ -58,24 +58,27 @@ const fn slots(family: Family, opcode: Opcode) -> &'static [Slot] {
     }
 }
 
+/// The lower run of bits in `mask`, and the rest. No slot has more than two runs.
+const fn runs(mask: u16) -> (u32, u32) {
+    let mask = mask as u32;
+    let high = mask & (mask + (1 << mask.trailing_zeros()));
+    (mask ^ high, high)
+}
+
 /// The bits of `immediate` under `mask`, packed together.
-const fn gather(immediate: u16, mut mask: u16) -> u32 {
-    let (mut count, mut position) = (0, 0);
-    while mask != 0 {
-        count |= (immediate as u32 >> mask.trailing_zeros() & 1) << position;
-        (mask, position) = (mask & (mask - 1), position + 1);
-    }
-    count
+const fn gather(immediate: u16, mask: u16) -> u32 {
+    let (immediate, (low, high)) = (immediate as u32, runs(mask));
+    let width = (low >> low.trailing_zeros()).trailing_ones();
+    (immediate & low) >> low.trailing_zeros()
+        | (immediate & high).unbounded_shr(high.trailing_zeros()) << width
 }
 
 /// The low bits of `count`, spread over `mask`.
-const fn scatter(mut count: u32, mut mask: u16) -> u16 {
-    let mut immediate = 0;
-    while mask != 0 {
-        immediate |= (count as u16 & 1) << mask.trailing_zeros();
-        (mask, count) = (mask & (mask - 1), count >> 1);
-    }
-    immediate
+const fn scatter(count: u32, mask: u16) -> u16 {
+    let (low, high) = runs(mask);
+    let width = (low >> low.trailing_zeros()).trailing_ones();
+    (count << low.trailing_zeros() & low
+        | (count >> width).unbounded_shl(high.trailing_zeros()) & high) as u16
 }
 
 pub const fn used_bits(family: Family, opcode: Opcode) -> u16 {

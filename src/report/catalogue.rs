@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::UsageError;
 use super::wording::json_line;
+use crate::dump::{Cell, Families};
 use crate::layout::Layout;
 use crate::text::joined;
 use crate::{Family, Processor, Register};
@@ -159,7 +160,7 @@ fn write_overview(mut output: impl Write) -> io::Result<()> {
     writeln!(output, "\n{:16}{:>3}  {:20}Holds", "Register", "Id", "Families")?;
     for &register in Register::ALL {
         let id = register.id().map_or("-".to_string(), |id| id.to_string());
-        let families = crate::dump::Families::having(register).to_string();
+        let families = Families::having_all(Cell::from(register).bit()).to_string();
         writeln!(output, "{register:16}{id:>3}  {families:20}{}", register.purpose())?;
     }
     writeln!(

@@ -3,13 +3,10 @@
 use std::{fmt, format, string::String, string::ToString, sync::Arc, vec::Vec};
 
 use super::wording::printable;
-use crate::dump::{StopReasons, Wave};
+use crate::dump::{Families, Plain, StopReasons, Wave};
 use crate::instruction::{Instruction, Opcode};
 use crate::text::joined;
-use crate::{Counter, Counts, Faults};
-
-/// The counters that a dump can hold. Their counts fit a byte, and so all fit one number.
-const COUNTERS: usize = Counter::Async as usize + 1;
+use crate::{Counter, Counts, Faults, Register};
 
 /// What is worth saying about a wave's state. Waves that would get the same words have equal causes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,9 +18,47 @@ pub struct Cause {
     is_in_barrier: bool,
     instruction: Option<Instruction>,
     disassembly: Option<Arc<str>>,
-    /// At a wait, one more than the count of each counter that it waits for. Elsewhere, 2 for each
-    /// counter that is not at zero: the exact counts would make nearly every wave a case of its own.
-    counts: [u8; COUNTERS],
+    /// At a wait, the counts that it waits on. Elsewhere, 1 for each counter that is not at zero:
+    /// the exact counts would make nearly every wave a case of its own.
+    counts: Counts,
+}
+
+/// All that a [`Cause`] is drawn from, undecoded: equal evidence gives equal causes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Evidence {
+    words: [u32; 8],
+    present: u64,
+    families: Families,
+}
+
+impl Evidence {
+    /// The evidence of a wave that is nothing but sound registers.
+    #[inline]
+    pub fn of(wave: &Wave) -> Option<Self> {
+        use Register::*;
+
+        if wave.is_torn()
+            || wave.stop_reasons().is_some()
+            || !wave.stated_faults.is_empty()
+            || wave.disassembly.is_some()
+        {
+            return None;
+        }
+        let [a, b, c, d, e, f, g] =
+            [Status, StatePriv, Trapsts, ExcpFlagPriv, ExcpFlagUser, IbSts, IbSts2]
+                .map(|register| wave.raw(register).unwrap_or(0));
+        // Only scalar instructions, which start with 0b10, can be recognised.
+        let instruction = wave
+            .raw(Plain::InstDw0)
+            .or(wave.listed_word)
+            .filter(|word| word >> 30 == 0b10)
+            .unwrap_or(0);
+        Some(Self {
+            words: [a, b, c, d, e, f, g, instruction],
+            present: wave.present,
+            families: wave.families(),
+        })
+    }
 }
 
 impl Cause {
@@ -31,11 +66,12 @@ impl Cause {
     pub fn of(wave: &Wave) -> Self {
         let instruction = wave.instruction();
         let (wait, outstanding) = (instruction.and_then(Instruction::wait), wave.outstanding());
-        let count = |index: usize| match (&wait, outstanding.get(Counter::ALL[index])) {
-            (Some(wait), Some(count)) if wait.get(Counter::ALL[index]).is_some() => count as u8 + 1,
-            (None, Some(1..)) => 2,
-            _ => 0,
-        };
+        let mut counts = Counts::NONE;
+        for &counter in Counter::ALL {
+            let count = outstanding.get(counter);
+            let busy = count.filter(|&count| count > 0).and(Some(1));
+            counts.set(counter, wait.as_ref().map_or(busy, |wait| wait.get(counter).and(count)));
+        }
         Self {
             is_torn: wave.is_torn(),
             faults: wave.agreed_faults().value,
@@ -44,7 +80,7 @@ impl Cause {
             is_in_barrier: wave.is_in_barrier() == Some(true),
             instruction,
             disassembly: wave.disassembly.clone(),
-            counts: std::array::from_fn(count),
+            counts,
         }
     }
 
@@ -57,14 +93,6 @@ impl Cause {
     /// The bytes of a dump's text that it keeps.
     pub fn text_bytes(&self) -> usize {
         self.disassembly.as_ref().map_or(0, |text| text.len())
-    }
-
-    fn outstanding(&self) -> Counts {
-        let mut counts = Counts::NONE;
-        for (&counter, count) in Counter::ALL.iter().zip(self.counts) {
-            counts.set(counter, u32::from(count).checked_sub(1));
-        }
-        counts
     }
 
     fn clauses(&self) -> Vec<String> {
@@ -85,15 +113,15 @@ impl Cause {
         };
         let position = match (self.instruction, &self.disassembly) {
             (Some(instruction), _) => Some(match (instruction.wait(), instruction.opcode()) {
-                (Some(wait), _) => wait.explain(&self.outstanding()).to_string(),
+                (Some(wait), _) => wait.explain(&self.counts).to_string(),
                 (_, Opcode::Endpgm) => format!("at its end ({instruction})"),
                 _ => format!("at {instruction}"),
             }),
             (None, text) => text.as_ref().map(|text| format!("at {}", printable(text))),
         };
-        let busy = self.outstanding().iter().map(|(counter, _)| counter);
+        let busy = self.counts.iter().map(|(counter, _)| counter);
         let is_busy =
-            self.instruction.and_then(Instruction::wait).is_none() && self.counts != [0; COUNTERS];
+            self.instruction.and_then(Instruction::wait).is_none() && self.counts != Counts::NONE;
         let clauses = [
             self.is_torn.then(|| "torn: it ended while it was read".to_string()),
             (!grave.is_empty()).then(|| grave.to_string()),

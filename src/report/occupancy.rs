@@ -1,6 +1,6 @@
 //! Waves per compute unit, for the summary and the map.
 
-use std::{collections::BTreeMap, vec, vec::Vec};
+use std::{array, boxed::Box, collections::BTreeMap};
 
 use foldhash::HashMap;
 
@@ -42,8 +42,26 @@ impl Unit {
 #[derive(Clone, Debug, Default)]
 pub struct Occupancy {
     by_unit: HashMap<Unit, u64>,
-    /// For a capture's millions of records: their family, and a count for each CU key.
-    by_key: Option<(Family, Vec<u64>)>,
+    by_key: Option<ByKey>,
+}
+
+/// Counts by CU key, for a capture's millions of records.
+#[derive(Clone, Debug)]
+struct ByKey {
+    family: Family,
+    /// A key only moves bits of the two location words, so each of their bytes has its own share of it.
+    shares: Box<[[u16; 256]; 8]>,
+    counts: Box<[u64; KEYS]>,
+}
+
+const KEYS: usize = Processor::MAX_CU_KEY_BOUND as usize;
+
+impl ByKey {
+    fn new(family: Family) -> Self {
+        let share = |byte, value| Record::key_of(family, (value as u64) << (8 * byte)) as u16;
+        let shares = Box::new(array::from_fn(|byte| array::from_fn(|value| share(byte, value))));
+        Self { family, shares, counts: Box::new([0; KEYS]) }
+    }
 }
 
 impl Occupancy {
@@ -58,31 +76,31 @@ impl Occupancy {
         Ok(())
     }
 
-    fn counts_by_key(&mut self, family: Family) -> &mut [u64] {
-        if self.by_key.as_ref().is_some_and(|(earlier, _)| *earlier != family) {
-            (self.by_unit, self.by_key) = (self.units().into_iter().collect(), None);
-        }
-        &mut self
-            .by_key
-            .get_or_insert_with(|| (family, vec![0; Processor::MAX_CU_KEY_BOUND as usize]))
-            .1
-    }
-
     /// Adds records that are all from one processor.
     pub fn add_records(&mut self, records: &[Record]) {
         let Some(family) = records.first().map(|record| record.processor().family()) else {
             return;
         };
-        let counts = self.counts_by_key(family);
-        records.iter().for_each(|record| counts[record.cu_key() as usize] += 1);
+        if self.by_key.as_ref().is_some_and(|earlier| earlier.family != family) {
+            (self.by_unit, self.by_key) = (self.units().into_iter().collect(), None);
+        }
+        let ByKey { shares, counts, .. } = self.by_key.get_or_insert_with(|| ByKey::new(family));
+        for record in records {
+            let bytes = record.location_words().to_le_bytes();
+            let key = shares
+                .iter()
+                .zip(bytes)
+                .fold(0, |key, (shares, byte)| key | shares[usize::from(byte)]);
+            counts[usize::from(key) % KEYS] += 1;
+        }
     }
 
     /// The waves on each unit that has any.
     pub fn units(&self) -> BTreeMap<Unit, u64> {
         let mut units: BTreeMap<Unit, u64> =
             self.by_unit.iter().map(|(&unit, &waves)| (unit, waves)).collect();
-        if let Some((family, counts)) = &self.by_key {
-            for (key, &waves) in (0..).zip(counts).filter(|(_, waves)| **waves > 0) {
+        if let Some(ByKey { family, counts, .. }) = &self.by_key {
+            for (key, &waves) in (0..).zip(counts.iter()).filter(|(_, waves)| **waves > 0) {
                 let ComputeUnit { xcc, se, sa, cu } =
                     ComputeUnit::from_key(*family, key).unwrap_or_default();
                 let [xcc, se, sa, cu] = [xcc, se, sa, cu].map(|id| Some(id as u8));

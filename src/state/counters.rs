@@ -65,11 +65,14 @@ named_enum! {
 /// assert_eq!(outstanding.get(Counter::Vs), None);
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Counts([Option<u32>; Counter::ALL.len()]);
+pub struct Counts(
+    /// One more than each count, or zero.
+    [u16; Counter::ALL.len()],
+);
 
 impl Counts {
     /// No counts.
-    pub const NONE: Self = Self([None; Counter::ALL.len()]);
+    pub const NONE: Self = Self([0; Counter::ALL.len()]);
 
     /// What IB_STS and IB_STS2 in `words` count as outstanding, with split fields joined.
     ///
@@ -103,13 +106,17 @@ impl Counts {
     /// The count of `counter`.
     #[inline(always)]
     pub const fn get(&self, counter: Counter) -> Option<u32> {
-        self.0[counter as usize]
+        (self.0[counter as usize] as u32).checked_sub(1)
     }
 
-    /// Sets or removes the count of `counter`.
+    /// Sets or removes the count of `counter`. Counts saturate at 65,534, far above any counter's range.
     #[inline(always)]
     pub const fn set(&mut self, counter: Counter, count: Option<u32>) {
-        self.0[counter as usize] = count;
+        self.0[counter as usize] = match count {
+            Some(count @ ..0xffff) => count as u16 + 1,
+            Some(_) => u16::MAX,
+            None => 0,
+        };
     }
 
     /// Each counter that has a count.

@@ -1,6 +1,6 @@
 //! The raw words that the decoders start from.
 
-use core::fmt;
+use core::{fmt, hash};
 
 use super::some;
 use crate::{Register, Slice};
@@ -14,7 +14,7 @@ use crate::{Register, Slice};
 /// const HERE: Location = Location::decode(Processor::Gfx1100.family(), &WORDS).unwrap();
 /// assert_eq!((HERE.se(), HERE.wgp(), HERE.simd()), (3, Some(3), 2));
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
 pub struct Words {
     present: u32,
     words: [u32; Register::ALL.len()],
@@ -25,6 +25,13 @@ impl Words {
     #[inline(always)]
     pub const fn new() -> Self {
         Self { present: 0, words: [0; Register::ALL.len()] }
+    }
+
+    /// The `words` whose bits are set in `present`, both in the order of [`Register::ALL`].
+    #[cfg(dump)]
+    #[inline(always)]
+    pub(crate) const fn from_parts(present: u32, words: [u32; Register::ALL.len()]) -> Self {
+        Self { present, words }
     }
 
     /// These words, with `register` holding `word`.
@@ -76,6 +83,20 @@ impl Words {
         if let Some(Slice { register, bits }) = field {
             self.set(register, Some(bits.put(self.get(register).unwrap_or(0), value)));
         }
+    }
+}
+
+impl PartialEq for Words {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for Words {}
+
+impl hash::Hash for Words {
+    fn hash<H: hash::Hasher>(&self, state: &mut H) {
+        Register::ALL.iter().for_each(|&register| self.get(register).hash(state));
     }
 }
 

@@ -81,6 +81,15 @@ impl Cell {
 
     /// The cell called `name`, whatever its case and prefix. umr's old spellings count too.
     pub fn from_name(name: &str) -> Option<Self> {
+        /// The cells whose names have each length.
+        const BY_LENGTH: [u64; 16] = {
+            let (mut sets, mut index) = ([0; 16], 0);
+            while index < Cell::COUNT {
+                sets[Cell::ALL[index].name().len()] |= 1 << index;
+                index += 1;
+            }
+            sets
+        };
         const OLD_NAMES: [(&str, Register); 5] = [
             ("GPRALLOC", Register::GprAlloc),
             ("LDSALLOC", Register::LdsAlloc),
@@ -90,9 +99,14 @@ impl Cell {
         ];
 
         let name = bare_name(name);
-        let old = OLD_NAMES.iter().map(|&(name, register)| (name, register.into()));
-        let mut known = Self::ALL.iter().map(|&cell| (cell.name(), cell)).chain(old);
-        known.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, cell)| cell)
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name);
+        let current = Self::in_set(*BY_LENGTH.get(name.len())?).find(|cell| is_named(cell.name()));
+        current.or_else(|| {
+            OLD_NAMES
+                .iter()
+                .find(|(known, _)| is_named(known))
+                .map(|&(_, register)| register.into())
+        })
     }
 
     pub(crate) const fn index(self) -> usize {

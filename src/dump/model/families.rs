@@ -58,18 +58,21 @@ impl Families {
         Self(Self::ALL.0 >> (first as u32) << first as u32)
     }
 
-    /// The families that have `register`.
-    pub(crate) fn having(register: Register) -> Self {
-        const HAVING: [Families; Register::ALL.len()] = {
-            let (mut table, mut index) = ([Families(0); Register::ALL.len()], 0);
-            while index < table.len() {
-                table[index] =
-                    families_where!(|family| family.layout(Register::ALL[index]).is_some());
+    /// The families that have every register in a set of [`Cell`](super::Cell)s.
+    #[inline]
+    pub(crate) fn having_all(cells: u64) -> Self {
+        const LACKED: PerFamily<u32> = per_family!(|family| {
+            let (mut set, mut index) = (0, 0);
+            while index < Register::ALL.len() {
+                set |= (family.layout(Register::ALL[index]).is_none() as u32) << index;
                 index += 1;
             }
-            table
-        };
-        HAVING[register as usize]
+            set
+        });
+        Self(
+            (0..LACKED.len())
+                .fold(0, |set, index| set | u32::from(cells as u32 & LACKED[index] == 0) << index),
+        )
     }
 
     /// The families whose SE_ID has room for `se`.

@@ -76,7 +76,7 @@ impl Wave {
     pub(crate) fn agreed_wave_size(&self) -> Agreed<Option<WaveSize>> {
         let decode = |family: Family| match family.wave_sizes() {
             [only] => Some(*only),
-            _ => WaveSize::decode(family, &self.words),
+            _ => WaveSize::decode(family, &self.words()),
         };
         match self.stated_wave_size {
             None => Agreed::among(self.families.distinct_in([IbSts2]), decode, same),
@@ -106,7 +106,7 @@ impl Wave {
         };
         Agreed::among(
             self.families.distinct_in([HwId, HwId1, XccId, SeMessage]),
-            |family| Place::decode(family, &self.words),
+            |family| Place::decode(family, &self.words()),
             common,
         )
     }
@@ -115,13 +115,13 @@ impl Wave {
     pub fn faults(&self) -> Option<Faults> {
         let Agreed { value, is_disputed } = self.agreed_faults();
         let would_show = self.stop_reasons.is_some()
-            || self.words.get(Trapsts).or(self.words.get(ExcpFlagPriv)).is_some();
+            || self.words().get(Trapsts).or(self.words().get(ExcpFlagPriv)).is_some();
         (!value.is_empty() || would_show && !is_disputed).then_some(value)
     }
 
     #[inline]
     pub(crate) fn agreed_faults(&self) -> Agreed<Faults> {
-        let decoded = Agreed::faults(self.families, &self.words);
+        let decoded = Agreed::faults(self.families, &self.words());
         Agreed { value: decoded.value | self.stated_faults, ..decoded }
     }
 
@@ -130,7 +130,7 @@ impl Wave {
     pub fn is_halted(&self) -> Option<bool> {
         // The debug agent edits HALT, so its own word counts.
         self.stop_reasons.map(|reasons| !reasons.is_empty()).or_else(|| {
-            let decode = |family| self.words.flag(find!(family, Status.HALT | StatePriv.HALT));
+            let decode = |family| self.words().flag(find!(family, Status.HALT | StatePriv.HALT));
             Agreed::among(self.families.distinct_in([StatePriv]), decode, same).value
         })
     }
@@ -138,7 +138,7 @@ impl Wave {
     /// Whether it waits at a barrier. gfx12 has no such flag.
     #[inline]
     pub fn is_in_barrier(&self) -> Option<bool> {
-        let decode = |family| self.words.flag(find!(family, Status.IN_BARRIER));
+        let decode = |family| self.words().flag(find!(family, Status.IN_BARRIER));
         Agreed::among(self.families.distinct_in([StatePriv]), decode, same).value
     }
 
@@ -162,7 +162,7 @@ impl Wave {
 
     #[inline]
     pub(crate) fn agreed_outstanding(&self) -> Agreed<Counts> {
-        Agreed::outstanding(self.families, &self.words)
+        Agreed::outstanding(self.families, &self.words())
     }
 
     /// Its registers and local memory. A torn wave gives none.
@@ -174,7 +174,7 @@ impl Wave {
         if self.is_torn() {
             Agreed::default()
         } else {
-            Agreed::allocation(self.families, &self.words)
+            Agreed::allocation(self.families, &self.words())
         }
     }
 }

@@ -29,22 +29,20 @@ fn matches_poison(families: Families, cell: Cell, word: u32) -> bool {
         }
 }
 
-/// Whether `word` alone proves that its wave is torn.
-fn is_torn_word(families: Families, cell: Cell, word: u32) -> bool {
-    word & !POISON == 0 && word.count_ones() >= PROVING_BITS && matches_poison(families, cell, word)
-}
-
 impl Wave {
-    /// Marks the poisoned words, and takes them out of what the decoders see.
+    /// Marks the poisoned words, which takes them out of what the decoders see.
+    #[inline]
     pub(crate) fn set_aside_torn_words(&mut self) {
-        if !self.cells().any(|(cell, word)| is_torn_word(self.families, cell, word)) {
-            return;
-        }
-        let torn = self.cells().filter(|&(cell, word)| matches_poison(self.families, cell, word));
-        self.torn_cells = torn.fold(0, |set, (cell, _)| set | cell.bit());
-        for cell in Cell::in_set(self.torn_cells) {
-            if let Cell::Register(register) = cell {
-                self.words.set(register, None);
+        // Nearly every wave fails the first test, which takes all words at once, and the second.
+        let could_prove = |word: u32| (word & !POISON == 0) & (word >> PROVING_BITS != 0);
+        let proves = |word: u32| could_prove(word) && word.count_ones() >= PROVING_BITS;
+        if self.values.iter().fold(false, |any, &word| any | could_prove(word))
+            && self.values.iter().any(|&word| proves(word))
+        {
+            let poisoned =
+                self.cells().filter(|&(cell, word)| matches_poison(self.families, cell, word));
+            if poisoned.clone().any(|(_, word)| proves(word)) {
+                self.torn_cells = poisoned.fold(0, |set, (cell, _)| set | cell.bit());
             }
         }
     }

@@ -62,9 +62,8 @@ pub struct Wave {
     pub(crate) families: Families,
     pub(crate) present: u64,
     pub(crate) torn_cells: u64,
-    values: [u32; Cell::COUNT],
-    /// The registers that are present and not torn.
-    pub(super) words: Words,
+    /// Zero where absent.
+    pub(crate) values: [u32; Cell::COUNT],
     pub(crate) stated_place: Place,
     pub(crate) stated_faults: Faults,
     pub(crate) stated_wave_size: Option<WaveSize>,
@@ -81,6 +80,7 @@ pub struct Wave {
 }
 
 impl Wave {
+    #[inline]
     pub(crate) fn new(format: Format, families: Families, line: Option<u64>) -> Self {
         Self {
             format,
@@ -89,7 +89,6 @@ impl Wave {
             present: 0,
             torn_cells: 0,
             values: [0; Cell::COUNT],
-            words: Words::new(),
             stated_place: Place::default(),
             stated_faults: Faults::NONE,
             stated_wave_size: None,
@@ -109,9 +108,6 @@ impl Wave {
         let cell = cell.into();
         self.present |= cell.bit();
         self.values[cell.index()] = word;
-        if let Cell::Register(register) = cell {
-            self.words.set(register, Some(word));
-        }
     }
 
     pub(crate) fn set_pc(&mut self, pc: u64) {
@@ -125,9 +121,10 @@ impl Wave {
     }
 
     /// The families that fit both what the format implies and what this wave holds.
+    #[inline]
     pub(crate) fn possible_families(&self) -> Families {
         let by_engine = self.families & Families::with_engine(self.stated_place.se.unwrap_or(0));
-        self.words.iter().fold(by_engine, |set, (register, _)| set & Families::having(register))
+        by_engine & Families::having_all(self.present)
     }
 
     /// The format that it came in.
@@ -158,8 +155,12 @@ impl Wave {
     }
 
     /// The registers that can be trusted, for the decoders.
-    pub fn words(&self) -> &Words {
-        &self.words
+    #[inline(always)]
+    pub fn words(&self) -> Words {
+        Words::from_parts(
+            (self.present & !self.torn_cells) as u32,
+            std::array::from_fn(|index| self.values[index]),
+        )
     }
 
     /// Whether the wave ended while it was read, so that some of its words are 0xbebebeef.

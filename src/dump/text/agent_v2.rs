@@ -12,11 +12,16 @@ use crate::{Family, WaveSize};
 const FAMILIES: Families = Families::since(Family::Gfx9);
 const WHOLE: u64 = cell_set![Status; PcLo, ExecLo];
 
+/// Each heading, of a section or a wave, has an `r`. EXEC and the marked instruction have an `x`,
+/// but so has each row of memory.
+const IN_NUMBERED_REGISTERS: Filter = *b"rRx";
+const IN_MEMORY: Filter = *b"rR=";
+
 #[derive(Default)]
 pub struct Agent {
     wave: Option<Wave>,
-    /// The lines are vector registers or memory.
-    in_bulk: bool,
+    /// Set in sections that hold nothing of interest.
+    filter: Option<Filter>,
     has_sections: bool,
     /// The cells of the last whole wave.
     expected: u64,
@@ -74,13 +79,12 @@ fn marked_instruction(text: &[u8]) -> Option<(u64, &[u8])> {
 
 impl Agent {
     pub fn open(&mut self, wave: Wave, line: Line<'_>) {
-        (self.wave, self.in_bulk, self.has_sections) = (Some(wave), false, false);
+        (self.wave, self.filter, self.has_sections) = (Some(wave), None, false);
         self.take_state(line);
     }
 
-    /// In bulk data only a heading or a wave (`r`) and the marked instruction (`=`) matter.
     pub fn filter(&self) -> Option<Filter> {
-        self.in_bulk.then_some(*b"rR=")
+        self.filter
     }
 
     /// A long heading may have been wrapped, so its end is looked for in later lines too.
@@ -113,10 +117,13 @@ impl Agent {
             if name.eq_ignore_ascii_case(b"registers") {
                 let class =
                     Scanner(&before[..colon - name.len()]).tokens().last().map(scan::last_word);
-                self.in_bulk = class.is_some_and(|class| class.eq_ignore_ascii_case(b"vector"));
+                let is_numbered = |class: &&[u8]| {
+                    class.eq_ignore_ascii_case(b"vector") || class.eq_ignore_ascii_case(b"scalar")
+                };
+                self.filter = class.filter(is_numbered).and(Some(IN_NUMBERED_REGISTERS));
                 self.has_sections = true;
             } else if name.eq_ignore_ascii_case(b"content") {
-                self.in_bulk = true;
+                self.filter = Some(IN_MEMORY);
             } else if !matches!(name, [_, b'0'..=b'9', ..] | []) || name.eq_ignore_ascii_case(b"m0")
             {
                 take_cell(wave, name, rest.blanks(), line);

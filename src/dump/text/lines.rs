@@ -61,6 +61,17 @@ impl<R: Read> Lines<R> {
         }
     }
 
+    /// The whole lines that are buffered and unread, colour codes and all.
+    pub fn ahead(&self) -> &[u8] {
+        &self.buffer[self.start..self.whole]
+    }
+
+    /// Passes over some whole lines of [`ahead`](Self::ahead).
+    pub fn advance(&mut self, bytes: usize, newlines: u64) {
+        self.start += bytes;
+        self.number += newlines;
+    }
+
     /// Moves to the next buffered line that passes `filter`, and says whether there is one.
     fn skip_to(&mut self, [one, two, three]: Filter) -> bool {
         let unread = &self.buffer[self.start..self.whole];
@@ -68,8 +79,7 @@ impl<R: Read> Lines<R> {
         let skipped = hit.map_or(unread.len(), |hit| {
             memrchr2(b'\n', b'\r', &unread[..hit]).map_or(0, |end| end + 1)
         });
-        self.number += memchr_iter(b'\n', &unread[..skipped]).count() as u64;
-        self.start += skipped;
+        self.advance(skipped, newlines(&unread[..skipped]));
         hit.is_some()
     }
 
@@ -117,6 +127,12 @@ impl<R: Read> Lines<R> {
         }
         Ok(self.whole > 0)
     }
+}
+
+fn newlines(text: &[u8]) -> u64 {
+    // Summing in bytes lets the compiler count sixteen at once, with no set-up to pay on short runs.
+    let count = |block: &[u8]| block.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    if text.len() < 256 { count(text).into() } else { memchr_iter(b'\n', text).count() as u64 }
 }
 
 /// Copies `line` without codes such as `[32;1m`, and whatever a paste has left of their ESC.

@@ -8,6 +8,7 @@ mod lines;
 mod pairs;
 mod scan;
 mod umr;
+mod umr_shape;
 mod umr_table;
 
 use std::io::Read;
@@ -18,6 +19,7 @@ use self::lines::{Line, Lines};
 use self::scan::Scanner;
 use super::Error;
 use super::collector::{Collector, Sink};
+use crate::Place;
 
 /// The format whose wave, or table, the lines now belong to.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -55,6 +57,9 @@ pub fn read(input: impl Read, collector: &mut Collector<'_, impl Sink>) -> Resul
     };
     while let Some(line) = lines.next(parser.filter())? {
         parser.line(line).map_err(|error| error.at(Some(line.number)))?;
+        if parser.open == Open::Umr {
+            parser.umr.read_ahead(&mut lines);
+        }
     }
     parser.close(Open::Nothing)?;
     parser.pairs.finish(parser.collector)
@@ -94,9 +99,9 @@ impl<S: Sink> Parser<'_, '_, S> {
     fn start(&mut self, line: Line<'_>) -> Result<bool, Error> {
         for at in scan::positions(line.text, "wave") {
             let (before, after) = (&line.text[..at], Scanner(&line.text[at + "wave".len()..]));
-            if let Some(wave) = umr::heading(before, after, line)? {
+            if let Some(place) = umr::heading(before, after, line)? {
                 self.close(Open::Umr)?;
-                self.umr.open(wave);
+                self.umr.open(place, line);
             } else if let Some(wave) = agent_v2::heading(before, after, line) {
                 self.close(Open::AgentV2)?;
                 self.agent_v2.open(wave, line);
@@ -108,7 +113,7 @@ impl<S: Sink> Parser<'_, '_, S> {
                 self.table = table;
             } else if self.open != Open::Umr && umr::has_cells(before, after) {
                 self.close(Open::Umr)?;
-                self.umr.open(umr::unplaced_wave(line));
+                self.umr.open(Place::default(), line);
                 self.umr.body(line, self.collector)?;
             } else {
                 self.collector.is_idle |= umr::says_idle(before);

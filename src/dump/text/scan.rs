@@ -73,6 +73,7 @@ pub fn tidy(bytes: &[u8]) -> Arc<str> {
 }
 
 /// Builds a place from ids in a dump's text, which must fit the hardware's fields.
+#[inline]
 pub fn place([se, sa, wgp, cu, simd, wave]: [Option<u64>; 6]) -> Result<Place, Error> {
     let id = |name: &str, id: Option<u64>, count: u64| match id {
         Some(id) if id >= count => {
@@ -98,7 +99,7 @@ impl<'a> Scanner<'a> {
         positions(text, needle).next().map(|at| Self(&text[at + needle.len()..]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
         let (taken, rest) =
             self.0.split_at(self.0.iter().take_while(|&&byte| wanted(byte)).count());
@@ -113,7 +114,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over `expected`, or stays put.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, expected: &str) -> Option<&mut Self> {
         let (head, rest) = self.0.split_at_checked(expected.len())?;
         head.eq_ignore_ascii_case(expected.as_bytes()).then(|| {
@@ -135,7 +136,7 @@ impl<'a> Scanner<'a> {
         hex(self.eat("0x")?.hex_digits())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn decimal(&mut self) -> Option<u64> {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         let value = digits.iter().fold(0_u64, |value, digit| {

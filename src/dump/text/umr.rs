@@ -3,14 +3,17 @@
 //! The old verbose form has cells such as `pc_hi: 00000001 |`, and gives the other registers in
 //! headings such as `HW_ID[08702700]:`. In both, the field cells under a heading are not read.
 
+use std::io::Read;
+
 use memchr::{memchr, memchr_iter};
 
-use super::lines::{Filter, Line};
+use super::lines::{Filter, Line, Lines};
 use super::scan::{self, Scanner};
+use super::umr_shape::Shape;
 use crate::Family::*;
-use crate::Register;
 use crate::dump::collector::{Collector, Sink};
 use crate::dump::{Cell, Error, Families, Format, Plain, Wave, cell_set};
+use crate::{Place, Register};
 
 pub const BEFORE_WGPS: Families = Families::between(Gfx6, Gfx950);
 pub const WITH_WGPS: Families = Families::since(Gfx10_1);
@@ -33,8 +36,10 @@ const LISTS: [(u64, Families); 5] = [
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Section {
-    /// No cell has come yet.
+    /// The location line has just come.
     #[default]
+    Heading,
+    /// No cell has come yet.
     Start,
     Cells,
     /// Fields, registers and code after the cells of the current form.
@@ -50,6 +55,9 @@ pub struct Umr {
     has_broken_cell: bool,
     /// The cells of the last whole wave.
     expected: u64,
+    shape: Option<Shape>,
+    /// How many waves have not had that shape.
+    misses: u64,
 }
 
 /// Reads `se0.sh0.cu2.simd0.wave0`, given the text around "wave".
@@ -57,28 +65,33 @@ pub fn heading(
     before: &[u8],
     mut after: Scanner<'_>,
     line: Line<'_>,
-) -> Result<Option<Wave>, Error> {
+) -> Result<Option<Place>, Error> {
     let mut ids = || {
         let wave = after.decimal()?;
-        let mut parts = before.strip_suffix(b".")?.rsplitn(4, |&byte| byte == b'.');
-        let (simd, unit, array) = (parts.next()?, parts.next()?, parts.next()?);
-        let id = |part, name| Scanner(part).eat(name)?.decimal();
-        let (se, sa) =
-            (id(scan::last_word(parts.next()?), "se")?, id(array, "sh").or(id(array, "sa"))?);
-        let (wgp, cu) = (id(unit, "wgp"), id(unit, "cu"));
+        // From the right, because anything may come before it.
+        let mut rest = before;
+        let mut part = || {
+            let word = scan::last_word(rest.strip_suffix(b".")?);
+            rest = &rest[..rest.len() - word.len() - 1];
+            Some(Scanner(word))
+        };
+        let simd = part()?.eat("simd")?.decimal()?;
+        let (mut unit, mut array) = (part()?, part()?);
+        let (wgp, cu) = if unit.eat("wgp").is_some() {
+            (Some(unit.decimal()?), None)
+        } else {
+            (None, Some(unit.eat("cu")?.decimal()?))
+        };
+        let sa = if array.eat("sa").is_some() {
+            array.decimal()?
+        } else {
+            array.eat("sh")?.decimal()?
+        };
         // Cut off here, `wave12` would read as `wave1`.
         let wave = Some(wave).filter(|_| !(line.is_cut && after.0.is_empty()));
-        wgp.or(cu).and(Some([Some(se), Some(sa), wgp, cu, Some(id(simd, "simd")?), wave]))
+        Some([Some(part()?.eat("se")?.decimal()?), Some(sa), wgp, cu, Some(simd), wave])
     };
-    let Some(ids) = ids() else { return Ok(None) };
-    let place = scan::place(ids)?;
-    let mut wave = Wave::new(
-        Format::Umr,
-        if place.wgp.is_some() { WITH_WGPS } else { BEFORE_WGPS },
-        Some(line.number),
-    );
-    wave.stated_place = place;
-    Ok(Some(wave))
+    ids().map(scan::place).transpose()
 }
 
 /// Whether this "wave" is in a cell, as when a paste starts below the location line.
@@ -88,10 +101,6 @@ pub fn has_cells(before: &[u8], mut after: Scanner<'_>) -> bool {
         && after.eat(":").and_then(|value| value.blanks().word32()).is_some()
 }
 
-pub fn unplaced_wave(line: Line<'_>) -> Wave {
-    Wave::new(Format::Umr, Families::ALL, Some(line.number))
-}
-
 /// Whether this "wave" is in "No active waves".
 pub fn says_idle(before: &[u8]) -> bool {
     scan::last_word(before.trim_ascii_end()).eq_ignore_ascii_case(b"active")
@@ -99,20 +108,45 @@ pub fn says_idle(before: &[u8]) -> bool {
 
 /// The cell whose name in the current form `text` ends with.
 #[inline]
-fn listed_cell(text: &[u8]) -> Option<Cell> {
-    let name = scan::last_word(text);
-    Scanner(name).eat("ixsq_wave_").and_then(|_| scan::cell_named(name))
+pub fn listed_cell(text: &[u8]) -> Option<Cell> {
+    scan::cell_named(Scanner(scan::last_word(text)).eat("ixsq_wave_")?.0)
 }
 
 impl Umr {
-    pub fn open(&mut self, wave: Wave) {
-        (self.wave, self.section, self.has_broken_cell) = (Some(wave), Section::Start, false);
+    #[inline]
+    pub fn open(&mut self, place: Place, line: Line<'_>) {
+        let families = match place {
+            Place { wgp: Some(_), .. } => WITH_WGPS,
+            Place { cu: Some(_), .. } => BEFORE_WGPS,
+            _ => Families::ALL,
+        };
+        self.wave.insert(Wave::new(Format::Umr, families, Some(line.number))).stated_place = place;
+        (self.section, self.has_broken_cell) = (Section::Heading, false);
     }
 
     /// After the cells only the next location (`.`), the marked instruction (`*`) or another format (`w`) matters.
     #[inline]
     pub fn filter(&self) -> Option<Filter> {
         (self.section == Section::Rest).then_some(*b".*w")
+    }
+
+    /// Straight after a location line, takes all cells at once if they look like an earlier wave's.
+    #[inline]
+    pub fn read_ahead(&mut self, lines: &mut Lines<impl Read>) {
+        let (Section::Heading, Some(wave)) = (self.section, &mut self.wave) else { return };
+        if let Some(shape) = &self.shape
+            && let Some(length) = shape.read(lines.ahead(), wave)
+        {
+            lines.advance(length, shape.newlines);
+            self.section = Section::Rest;
+            return;
+        }
+        self.section = Section::Start;
+        self.misses += 1;
+        // Where timestamps make every wave differ, learning anew each time would only cost.
+        if self.misses.is_power_of_two() {
+            self.shape = Shape::learn(lines.ahead(), self.expected);
+        }
     }
 
     /// Takes the line's cells, and says whether it has any.
@@ -130,7 +164,7 @@ impl Umr {
                 let must_be_absent = if cell == Register::Status.into() { !0 } else { cell.bit() };
                 if self.wave.as_ref().is_some_and(|wave| wave.present & must_be_absent != 0) {
                     self.close(true, collector)?;
-                    self.open(unplaced_wave(line));
+                    self.open(Place::default(), line);
                 }
                 self.section = Section::Cells;
                 (cell, value.blanks().word32())

@@ -3,15 +3,13 @@
 mod json;
 mod lanes;
 mod pcs;
+mod tags;
 mod text;
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, Hash};
-
-use self::{lanes::LaneUse, pcs::Pcs};
+use self::{lanes::LaneUse, pcs::Pcs, tags::Tags};
 use super::{Unsettled, occupancy::Occupancy};
 use crate::capture::Record;
-use crate::dump::{Error, ErrorKind, Sink, Wave};
+use crate::dump::{Error, Sink, Wave};
 use crate::{Faults, Register, Words};
 
 /// Where a dump's waves are, why they stopped, and which are odd.
@@ -24,8 +22,7 @@ pub struct Summary {
     occupancy: Occupancy,
     lanes: LaneUse,
     unsettled: Unsettled,
-    /// The lanes of each tag of a capture.
-    tags: lanes::Tags,
+    tags: Tags,
 }
 
 impl Summary {
@@ -92,13 +89,4 @@ impl Sink for Summary {
         }
         Ok(())
     }
-}
-
-/// Makes room in `table` for one more entry, without aborting when memory is short.
-#[inline]
-fn reserve<K: Eq + Hash, V, S: BuildHasher>(
-    table: &mut HashMap<K, V, S>,
-    what: &'static str,
-) -> Result<(), Error> {
-    table.try_reserve(1).map_err(|_| ErrorKind::OutOfMemory(what).into())
 }

@@ -5,9 +5,11 @@ use std::{cmp::Reverse, string::String, string::ToString, sync::Arc, vec::Vec};
 
 use foldhash::HashMap;
 
-use crate::dump::{Error, Wave, limits};
-use crate::report::cause::Cause;
+use crate::dump::{Error, ErrorKind, Wave, limits};
+use crate::report::cause::{Cause, Evidence};
 use crate::{Fault, Place};
+
+const MOST_REMEMBERED: usize = 1 << 14;
 
 /// What is known of the waves at one PC.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +28,8 @@ pub struct AtPc {
 pub struct Pcs {
     by_pc: HashMap<u64, AtPc>,
     cause_ids: HashMap<Cause, u32>,
+    /// Saves decoding waves that are like earlier ones, as nearly all are.
+    remembered: HashMap<Evidence, u32>,
     /// Each cause, with its waves.
     causes: Vec<(Cause, u64)>,
     symbol_ids: HashMap<Arc<str>, u32>,
@@ -37,7 +41,7 @@ impl Pcs {
     /// Counts `wave`, and says whether its cause is new.
     #[inline]
     pub fn add(&mut self, wave: &Wave, place: Place) -> Result<bool, Error> {
-        let cause = self.cause_id(Cause::of(wave))?;
+        let cause = self.remembered_cause_id(wave)?;
         let (words, waves) = &mut self.causes[cause as usize];
         *waves += 1;
         let (is_new, is_failure) = (*waves == 1, words.is_failure());
@@ -45,7 +49,7 @@ impl Pcs {
 
         let symbol = wave.symbol.as_ref().map(|symbol| self.symbol_id(symbol)).transpose()?;
         let is_full = self.by_pc.len() == limits::DISTINCT_PCS;
-        super::reserve(&mut self.by_pc, "table of PCs")?;
+        self.by_pc.try_reserve(1).map_err(|_| ErrorKind::OutOfMemory("table of PCs"))?;
         match self.by_pc.entry(pc) {
             Entry::Vacant(_) if is_full => {
                 return Err(Error::limit("distinct PCs", limits::DISTINCT_PCS));
@@ -74,6 +78,18 @@ impl Pcs {
     }
 
     #[inline]
+    fn remembered_cause_id(&mut self, wave: &Wave) -> Result<u32, Error> {
+        let evidence = Evidence::of(wave);
+        if let Some(&id) = evidence.as_ref().and_then(|evidence| self.remembered.get(evidence)) {
+            return Ok(id);
+        }
+        let id = self.cause_id(Cause::of(wave))?;
+        if let Some(evidence) = evidence.filter(|_| self.remembered.len() < MOST_REMEMBERED) {
+            self.remembered.insert(evidence, id);
+        }
+        Ok(id)
+    }
+
     fn cause_id(&mut self, cause: Cause) -> Result<u32, Error> {
         if let Some(&id) = self.cause_ids.get(&cause) {
             return Ok(id);

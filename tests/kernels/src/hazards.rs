@@ -1,6 +1,6 @@
 //! Reads placed where the hardware needs a wait.
 
-use amdgcn_hwreg::{Register, TARGET, read_word, workitem_id};
+use amdgcn_hwreg::{Family, Register, TARGET, read_word, workitem_id};
 
 unsafe extern "unadjusted" {
     #[link_name = "llvm.amdgcn.s.setreg"]
@@ -18,8 +18,9 @@ const WHOLE: u32 = 31 << 11;
 fn reuse_scalars(out: crate::Out, limit: u32, read: impl Fn() -> u32) {
     let x = workitem_id()[0];
     let (low, high) = (x < limit, x > limit ^ 5);
-    // A vector address leaves every scalar register free once the first store is issued.
-    let far = crate::Out(out.0.wrapping_add(4 * x as usize * x as usize));
+    // A flat address leaves every scalar register free once the first store is issued. gfx6 has none.
+    let is_gfx6 = const { matches!(TARGET.unwrap().family(), Family::Gfx6) };
+    let far = if is_gfx6 { out } else { crate::Out(core::ptr::without_provenance_mut(x as usize * 16 + 16)) };
     sched_barrier(0);
     out.put(x, if low { x + limit } else { 7 } ^ if high { x } else { 9 });
     sched_barrier(0);
