@@ -12,10 +12,16 @@ use crate::{Family, WaveSize};
 const FAMILIES: Families = Families::since(Family::Gfx9);
 const WHOLE: u64 = cell_set![Status; PcLo, ExecLo];
 
-/// Each heading, of a section or a wave, has an `r`. EXEC and the marked instruction have an `x`,
-/// but so has each row of memory.
+/// All that is read of a wave, up to gfx11 and on gfx12.
+const ALL_CELLS: [u64; 2] = [
+    WHOLE | cell_set![Mode, Trapsts; M0],
+    WHOLE | cell_set![Mode, StatePriv, TrapCtrl, ExcpFlagPriv, ExcpFlagUser; M0],
+];
+
+/// Each heading, of a section or a wave, has an `r`. EXEC and the marked instruction have an `x`.
 const IN_NUMBERED_REGISTERS: Filter = *b"rRx";
-const IN_MEMORY: Filter = *b"rR=";
+/// Only the marked instruction (`=`) and the next wave (`w`) are left.
+const AFTER_REGISTERS: Filter = *b"=wW";
 
 #[derive(Default)]
 pub struct Agent {
@@ -123,11 +129,13 @@ impl Agent {
                 self.filter = class.filter(is_numbered).and(Some(IN_NUMBERED_REGISTERS));
                 self.has_sections = true;
             } else if name.eq_ignore_ascii_case(b"content") {
-                self.filter = Some(IN_MEMORY);
-            } else if !matches!(name, [_, b'0'..=b'9', ..] | []) || name.eq_ignore_ascii_case(b"m0")
-            {
+                self.filter = Some(AFTER_REGISTERS);
+            } else if !matches!(name, [.., b'0'..=b'9'] | []) || name.eq_ignore_ascii_case(b"m0") {
                 take_cell(wave, name, rest.blanks(), line);
             }
+        }
+        if ALL_CELLS.iter().any(|&cells| wave.present & cells == cells) {
+            self.filter = Some(AFTER_REGISTERS);
         }
     }
 

@@ -9,7 +9,7 @@ use memchr::{memchr, memchr_iter};
 
 use super::lines::{Filter, Line, Lines};
 use super::scan::{self, Scanner};
-use super::umr_shape::Shape;
+use super::umr_shape::Shapes;
 use crate::Family::*;
 use crate::dump::collector::{Collector, Sink};
 use crate::dump::{Cell, Error, Families, Format, Plain, Wave, cell_set};
@@ -55,9 +55,7 @@ pub struct Umr {
     has_broken_cell: bool,
     /// The cells of the last whole wave.
     expected: u64,
-    shape: Option<Shape>,
-    /// How many waves have not had that shape.
-    misses: u64,
+    shapes: Shapes,
 }
 
 /// Reads `se0.sh0.cu2.simd0.wave0`, given the text around "wave".
@@ -133,19 +131,12 @@ impl Umr {
     /// Straight after a location line, takes all cells at once if they look like an earlier wave's.
     #[inline]
     pub fn read_ahead(&mut self, lines: &mut Lines<impl Read>) {
-        let (Section::Heading, Some(wave)) = (self.section, &mut self.wave) else { return };
-        if let Some(shape) = &self.shape
-            && let Some(length) = shape.read(lines.ahead(), wave)
-        {
-            lines.advance(length, shape.newlines);
-            self.section = Section::Rest;
-            return;
-        }
-        self.section = Section::Start;
-        self.misses += 1;
-        // Where timestamps make every wave differ, learning anew each time would only cost.
-        if self.misses.is_power_of_two() {
-            self.shape = Shape::learn(lines.ahead(), self.expected);
+        if let (Section::Heading, Some(wave)) = (self.section, &mut self.wave) {
+            self.section = if self.shapes.read(lines, wave, self.expected) {
+                Section::Cells
+            } else {
+                Section::Start
+            };
         }
     }
 
