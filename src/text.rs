@@ -11,9 +11,10 @@ pub const fn unraw(name: &str) -> &str {
 }
 
 /// `text` without `prefix`, whatever their case; unchanged if it starts otherwise.
-pub const fn without_prefix<'a>(text: &'a str, prefix: &str) -> &'a str {
+#[inline(always)]
+pub const fn without_prefix<'a>(text: &'a [u8], prefix: &str) -> &'a [u8] {
     match text.split_at_checked(prefix.len()) {
-        Some((head, tail)) if head.eq_ignore_ascii_case(prefix) => tail,
+        Some((head, tail)) if head.eq_ignore_ascii_case(prefix.as_bytes()) => tail,
         _ => text,
     }
 }

@@ -49,9 +49,13 @@ fn prepare(name: &str, write: impl FnOnce(BufWriter<&File>) -> io::Result<()>) -
     }
 }
 
+fn timestamped(sample: &Sample) -> String {
+    sample.umr().lines().map(|line| format!("{:012} {line}\n", sample.get("M0"))).collect()
+}
+
 pub fn run() {
     type Writer = fn(&Sample) -> String;
-    let texts: [(&str, _, Writer, _); 6] = [
+    let texts: [(&str, _, Writer, _); 9] = [
         ("plain umr, gfx11", Gfx1100, Sample::umr, UMR_PCS),
         ("plain umr, gfx9", Gfx900, Sample::umr, UMR_PCS),
         ("umr -O bits", Gfx1100, |sample| sample.umr_bits(0), UMR_PCS),
@@ -67,6 +71,24 @@ pub fn run() {
             Gfx900,
             |sample| sample.agent_v2("kernel(int*)", "TRAP", 128),
             AGENT_PCS,
+        ),
+        (
+            "umr behind timestamps",
+            Gfx1100,
+            timestamped,
+            "/ixSQ_WAVE_PC_LO:/{n[$9 $6]++} END{for(k in n)print n[k],k}",
+        ),
+        (
+            "register pairs",
+            Gfx1100,
+            Sample::pairs,
+            "/PC_LO=/{n[$3 $2]++} END{for(k in n)print n[k],k}",
+        ),
+        (
+            "kernel log",
+            Gfx900,
+            |sample| sample.kernel_log(2),
+            "/sq_intr: error/{n[$9 $13 $21]++} END{for(k in n)print n[k],k}",
         ),
     ];
     for (kind, processor, write, script) in texts {

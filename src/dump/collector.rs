@@ -31,7 +31,7 @@ impl Sink for Vec<Wave> {
 }
 
 /// What a dump says besides its waves.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Notes {
     /// The formats that gave waves, in the order met.
@@ -49,7 +49,6 @@ pub struct Notes {
     /// Debugfs records of slots without a wave.
     pub idle_slots: u64,
     /// Whether debugfs words were left out because only the processor would tell what they are.
-    #[serde(skip)]
     pub withheld: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use core::{fmt, str::FromStr};
 
-use crate::text::{joined, named_enum, without_prefix};
+use crate::text::{from_utf8, joined, named_enum, without_prefix};
 
 macro_rules! registers {
     ($($variant:ident $name:literal $id:expr, $purpose:literal;)+) => {
@@ -58,7 +58,8 @@ registers! {
 }
 
 /// `name` without the prefixes that the kernel's headers, umr and LLVM put before a register.
-pub(crate) const fn bare_name(name: &str) -> &str {
+#[inline]
+pub(crate) const fn bare_name(name: &[u8]) -> &[u8] {
     let name = without_prefix(without_prefix(name, "ix"), "HW_REG_");
     without_prefix(without_prefix(name, "SQ_"), "WAVE_")
 }
@@ -68,7 +69,7 @@ impl FromStr for Register {
 
     /// Ignores case and the prefixes `ix`, `SQ_WAVE_` and `HW_REG_`.
     fn from_str(name: &str) -> Result<Self, UnknownRegister> {
-        Self::from_name(bare_name(name)).ok_or(UnknownRegister)
+        Self::from_name(from_utf8(bare_name(name.as_bytes()))).ok_or(UnknownRegister)
     }
 }
 

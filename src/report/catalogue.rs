@@ -6,7 +6,7 @@ use std::{format, string::ToString, vec::Vec};
 use serde_json::json;
 
 use super::UsageError;
-use super::wording::json_line;
+use super::json::json_line;
 use crate::dump::{Cell, Families};
 use crate::layout::Layout;
 use crate::text::joined;

@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::string::ToString;
 
-use super::wording::{Hex, Object};
+use super::{json::Object, wording::Hex};
 use crate::dump::{Agreed, Cell, Families, Plain, Wave};
 use crate::instruction::Instruction;
 use crate::layout::{Field, Word};

@@ -6,10 +6,11 @@ use std::{fmt, format, string::String, string::ToString, vec::Vec};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::cell::{CellView, agreed_fields, allocation_entries, instruction_entries};
-use super::wording::{Hex, json_line, printable};
+use super::json::json_line;
+use super::wording::{Hex, printable};
 use crate::dump::{Cell, Format, Plain, Wave};
 use crate::instruction::{Instruction, Opcode};
-use crate::text::joined;
+use crate::text::{from_utf8, joined, without_prefix};
 use crate::{Counts, Processor, Register};
 
 /// An argument that cannot be used. Its message names it, and the choices.
@@ -123,7 +124,7 @@ fn parse(processor: Processor, argument: &str) -> Result<Item, UsageError> {
     };
     let (name, family) = (name.trim(), processor.family());
     let number = |bits: u32| {
-        let digits = crate::text::without_prefix(digits.trim(), "0x").replace('_', "");
+        let digits = from_utf8(without_prefix(digits.trim().as_bytes(), "0x")).replace('_', "");
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(UsageError(format!("`{argument}`: the word is not hexadecimal")));
         }

@@ -17,6 +17,7 @@ mod catalogue;
 mod cause;
 mod cell;
 mod decode;
+mod json;
 mod map;
 mod occupancy;
 mod summary;

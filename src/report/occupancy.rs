@@ -33,6 +33,11 @@ impl Unit {
         self.se.and(Some(Self { sa: None, cu: None, ..self }))
     }
 
+    /// The unit, if the dump names its CU.
+    pub fn whole(self) -> Option<Self> {
+        self.cu.and(Some(self))
+    }
+
     /// The known ids, as in `xcc1.se3.sa0.cu6`.
     pub fn place(self) -> Place {
         Place { xcc: self.xcc, se: self.se, sa: self.sa, cu: self.cu, ..Place::default() }
@@ -116,7 +121,7 @@ impl Occupancy {
 /// The waves in each group of units, where `group` names a unit's group or gives `None`.
 pub fn grouped(
     units: &BTreeMap<Unit, u64>,
-    group: impl Fn(Unit) -> Option<Unit>,
+    group: fn(Unit) -> Option<Unit>,
 ) -> BTreeMap<Unit, u64> {
     let mut groups = BTreeMap::new();
     for (group, waves) in units.iter().filter_map(|(&unit, waves)| Some((group(unit)?, waves))) {

@@ -8,7 +8,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::Unsettled;
 use super::cause::Cause;
 use super::cell::{CellView, allocation_entries};
-use super::wording::{Hex, List, Object, json_line, printable};
+use super::json::{List, Object, entries, json_line};
+use super::wording::{Hex, printable};
 use crate::WaveSize;
 use crate::dump::{Error, Sink, Wave};
 use crate::text::joined;
@@ -107,10 +108,7 @@ impl Serialize for Wave {
             || self.cells().map(|(cell, raw)| (cell.name(), CellView { wave: self, cell, raw }));
 
         let mut map = serializer.serialize_map(None)?;
-        macro_rules! entries {
-            ($($key:ident: $value:expr,)+) => { $(map.serialize_entry(stringify!($key), &$value)?;)+ };
-        }
-        entries! {
+        entries!(map, {
             format: self.format(),
             gpu: self.gpu(),
             xcc: place.xcc,
@@ -142,7 +140,7 @@ impl Serialize for Wave {
             time: record.and_then(|record| record.time()),
             registers: Object(registers),
             threads: threads,
-        }
+        });
         map.end()
     }
 }

@@ -87,32 +87,3 @@ impl serde::Serialize for Hex {
         serializer.serialize_str(self.spell(&mut [0; 18]))
     }
 }
-
-/// Serialises whatever the closure's iterator yields as a list, without collecting it.
-pub struct List<F>(pub F);
-
-impl<F: Fn() -> I, I: IntoIterator<Item: serde::Serialize>> serde::Serialize for List<F> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
-}
-
-/// Serialises the pairs that the closure's iterator yields as an object, without collecting them.
-pub struct Object<F>(pub F);
-
-impl<F: Fn() -> I, I: IntoIterator<Item = (K, V)>, K: serde::Serialize, V: serde::Serialize>
-    serde::Serialize for Object<F>
-{
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0())
-    }
-}
-
-/// Writes `value` as one line of JSON.
-pub fn json_line(
-    mut output: impl std::io::Write,
-    value: &impl serde::Serialize,
-) -> std::io::Result<()> {
-    serde_json::to_writer(&mut output, value)?;
-    output.write_all(b"\n")
-}

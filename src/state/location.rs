@@ -98,6 +98,18 @@ impl Place {
         place.with_derived_cu()
     }
 
+    /// The ids, widest unit first.
+    #[inline]
+    pub(crate) const fn ids(self) -> [Option<u8>; 7] {
+        [self.xcc, self.se, self.sa, self.wgp, self.cu, self.simd, self.wave]
+    }
+
+    #[cfg(mock)]
+    #[inline]
+    pub(crate) const fn from_ids([xcc, se, sa, wgp, cu, simd, wave]: [Option<u8>; 7]) -> Self {
+        Self { xcc, se, sa, wgp, cu, simd, wave }
+    }
+
     /// From gfx10 no register names the CU: a WGP's even SIMDs form one, its odd SIMDs the other.
     #[inline(always)]
     pub(crate) const fn with_derived_cu(mut self) -> Self {
@@ -129,10 +141,9 @@ impl Place {
 impl fmt::Display for Place {
     /// The known parts, as in `se3.sa0.wgp3.cu6.simd2.wave1`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { xcc, se, sa, wgp, cu, simd, wave } = *self;
         let names = ["xcc", "se", "sa", "wgp", "cu", "simd", "wave"];
         let mut separator = "";
-        for (name, id) in names.into_iter().zip([xcc, se, sa, wgp, cu, simd, wave]) {
+        for (name, id) in names.into_iter().zip(self.ids()) {
             if let Some(id) = id {
                 write!(f, "{separator}{name}{id}")?;
                 separator = ".";

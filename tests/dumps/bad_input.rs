@@ -15,6 +15,10 @@ fn what_is_no_dump_is_named() {
     assert!(error("", None).contains("empty"));
     assert!(error("hello\n", None).contains("looked for a capture"));
     assert!(
+        error("nvme0: status: 0x00000002\nfb0: mode=0x3\nexit status: 127\n", None)
+            .contains("no waves")
+    );
+    assert!(
         error("No active waves! (or GFXOFF was not disabled)\n", None).contains("no active waves")
     );
     assert!(error(b"\x1f\x8b\x08\0", None).contains("gzip"));

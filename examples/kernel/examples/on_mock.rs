@@ -1,10 +1,14 @@
 //! Runs the kernels on the mock: `cargo run --example on_mock -- [PROCESSOR] [CAPTURE_FILE]`.
 
+#[path = "../src/lib.rs"]
+#[allow(dead_code)]
+mod kernels;
+
 use std::{env, error::Error, fs, process::ExitCode};
 
 use amdgcn_hwreg::capture::{self, Capture};
 use amdgcn_hwreg::{Processor, launch::Launch, mock::Mock, workgroup_id, workitem_id};
-use example_kernel::{describe, wave_map};
+use kernels::{describe, wave_map};
 
 fn run() -> Result<(), Box<dyn Error>> {
     let processor: Processor = env::args().nth(1).as_deref().unwrap_or("gfx942").parse()?;
@@ -30,5 +34,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
-    run().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    run()
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -85,10 +85,14 @@ mod tests {
         let mut buffer = [0; words_for(4)];
         let launch = Launch::new([40, 1, 1], [64, 1, 1]).unwrap();
         // SAFETY: the buffer is zeroed and this long.
-        Mock::new(Processor::Gfx1201).launch(launch, || unsafe { wave_map(buffer.as_mut_ptr(), buffer.len() as u32) });
+        Mock::new(Processor::Gfx1201)
+            .launch(launch, || unsafe { wave_map(buffer.as_mut_ptr(), buffer.len() as u32) });
 
         let records = Capture::from_words(&buffer).unwrap().records().map(Result::unwrap);
         let seen: Vec<_> = records.map(|record| (record.tag(), record.exec().bits())).collect();
-        assert_eq!(seen, [(ENTRY, 0xffff_ffff), (EVERY_THIRD, 0x4924_9249), (ENTRY, 0xff), (EVERY_THIRD, 0x92)]);
+        assert_eq!(
+            seen,
+            [(ENTRY, 0xffff_ffff), (EVERY_THIRD, 0x4924_9249), (ENTRY, 0xff), (EVERY_THIRD, 0x92)]
+        );
     }
 }

@@ -80,16 +80,8 @@ impl Cell {
     }
 
     /// The cell called `name`, whatever its case and prefix. umr's old spellings count too.
-    pub fn from_name(name: &str) -> Option<Self> {
-        /// The cells whose names have each length.
-        const BY_LENGTH: [u64; 16] = {
-            let (mut sets, mut index) = ([0; 16], 0);
-            while index < Cell::COUNT {
-                sets[Cell::ALL[index].name().len()] |= 1 << index;
-                index += 1;
-            }
-            sets
-        };
+    #[inline]
+    pub fn from_name(name: impl AsRef<[u8]>) -> Option<Self> {
         const OLD_NAMES: [(&str, Register); 5] = [
             ("GPRALLOC", Register::GprAlloc),
             ("LDSALLOC", Register::LdsAlloc),
@@ -97,10 +89,22 @@ impl Cell {
             ("IBSTS1", Register::IbSts),
             ("IBSTS2", Register::IbSts2),
         ];
+        /// For each length and last letter, the cells whose names have them: seldom more than one.
+        static CANDIDATES: [[u64; 32]; 16] = {
+            let (mut sets, mut index) = ([[0; 32]; 16], 0);
+            while index < Cell::COUNT {
+                let name = Cell::ALL[index].name().as_bytes();
+                sets[name.len()][name[name.len() - 1] as usize % 32] |= 1 << index;
+                index += 1;
+            }
+            sets
+        };
 
-        let name = bare_name(name);
-        let is_named = |known: &str| known.eq_ignore_ascii_case(name);
-        let current = Self::in_set(*BY_LENGTH.get(name.len())?).find(|cell| is_named(cell.name()));
+        let name = bare_name(name.as_ref());
+        let is_named =
+            |known: &str| known.as_bytes() == name || known.as_bytes().eq_ignore_ascii_case(name);
+        let candidates = CANDIDATES.get(name.len())?[usize::from(name.last()? % 32)];
+        let current = Self::in_set(candidates).find(|cell| is_named(cell.name()));
         current.or_else(|| {
             OLD_NAMES
                 .iter()

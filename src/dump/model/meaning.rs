@@ -95,14 +95,8 @@ impl Wave {
         if self.stated_place != Place::default() {
             return Agreed { value: self.stated_place, is_disputed: false };
         }
-        let common = |one: Place, other: Place| Place {
-            xcc: same(one.xcc, other.xcc),
-            se: same(one.se, other.se),
-            sa: same(one.sa, other.sa),
-            wgp: same(one.wgp, other.wgp),
-            cu: same(one.cu, other.cu),
-            simd: same(one.simd, other.simd),
-            wave: same(one.wave, other.wave),
+        let common = |one: Place, other: Place| {
+            Place::from_ids(std::array::from_fn(|index| same(one.ids()[index], other.ids()[index])))
         };
         Agreed::among(
             self.families.distinct_in([HwId, HwId1, XccId, SeMessage]),

@@ -76,7 +76,7 @@ impl Agent {
             } else if let Some(
                 cell @ (Cell::Register(Register::Status | Register::Trapsts)
                 | Cell::Plain(Plain::M0)),
-            ) = scan::cell_named(name)
+            ) = Cell::from_name(name)
             {
                 padded(value, 8, line).inspect(|&word| first.set(cell, word as u32));
             }

@@ -134,7 +134,7 @@ impl Agent {
                 take_cell(wave, name, rest.blanks(), line);
             }
         }
-        if ALL_CELLS.iter().any(|&cells| wave.present & cells == cells) {
+        if ALL_CELLS.iter().any(|cells| cells & !wave.present == 0) {
             self.filter = Some(AFTER_REGISTERS);
         }
     }
@@ -171,7 +171,7 @@ fn take_cell(wave: &mut Wave, name: &[u8], value: &mut Scanner<'_>, line: Line<'
             }
             _ => {}
         }
-    } else if let Some(cell @ (Cell::Register(_) | Cell::Plain(Plain::M0))) = scan::cell_named(name)
+    } else if let Some(cell @ (Cell::Register(_) | Cell::Plain(Plain::M0))) = Cell::from_name(name)
         && let Some((&digits, rest)) = value.0.split_first_chunk()
         && let Some(word) = scan::hex8(digits)
         && wave.raw(cell).is_none()

@@ -5,35 +5,38 @@ use super::scan::{self, Scanner};
 use crate::dump::{Error, Families, Format, PciAddress, Wave};
 use crate::{Family, Fault};
 
+/// The last two can end a line, so nothing after them shows that they are whole.
 const NAMES: [&str; 10] =
-    ["se", "sh", "sa", "wgp_id", "cu_id", "simd_id", "wave_id", "detail", "type", "err_type"];
+    ["se", "sh", "sa", "cu_id", "simd_id", "wave_id", "detail", "type", "wgp_id", "err_type"];
 
 /// The line's wave, if it reports an error.
 pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
     let start = |mut rest| Some(*Scanner::blanks(&mut rest).eat("error")?.eat(",")?);
-    let Some(pairs) = Scanner::after(line.text, "q_intr:").and_then(start) else { return Ok(None) };
+    let Some(mut rest) = Scanner::after(line.text, "q_intr:").and_then(start) else {
+        return Ok(None);
+    };
 
     let mut values = [None; NAMES.len()];
-    let mut pairs = pairs.0.split(|&byte| byte == b',').map(Scanner).peekable();
-    while let Some(mut pair) = pairs.next() {
-        let name = pair.blanks().word();
-        let value = if pair.blanks().0.starts_with(b"0x") || pair.0.starts_with(b"0X") {
-            pair.prefixed_hex()
+    while !rest.0.is_empty() {
+        let name = rest.blanks().word();
+        let value = if rest.blanks().eat("0x").is_some() {
+            scan::hex(rest.hex_digits())
         } else {
-            pair.decimal()
+            rest.decimal()
         };
-        let is_last_name =
-            [&b"err_type"[..], b"wgp_id"].iter().any(|last| name.eq_ignore_ascii_case(last));
-        let is_whole = (pairs.peek().is_some() || is_last_name) && pair.eat("-").is_none();
+        let is_range = rest.eat("-").is_some();
+        rest.take_while(|byte| byte != b',');
+        let is_followed = rest.eat(",").is_some();
         if let Some(index) =
             NAMES.iter().position(|known| name.eq_ignore_ascii_case(known.as_bytes()))
         {
-            values[index] = value.filter(|_| is_whole);
+            values[index] =
+                value.filter(|_| !is_range && (is_followed || index >= NAMES.len() - 2));
         }
     }
 
-    let [se, sh, sa, mut wgp, cu, mut simd, slot, detail, new_type, old_type] = values;
-    let is_whole = new_type.or(old_type).is_some() && wgp.or(cu).is_some() && slot.is_some();
+    let [se, sh, sa, cu, mut simd, slot, detail, new_type, mut wgp, old_type] = values;
+    let needed = [se.or(detail), sh.or(sa), wgp.or(cu), simd, slot, new_type.or(old_type)];
     // From gfx11 the kernel takes these two from the word that holds `detail`. They then repeat its
     // low bits, and say nothing of where the wave ran.
     if detail.is_some_and(|detail| {
@@ -57,7 +60,7 @@ pub fn wave(line: Line<'_>) -> Result<Option<Wave>, Error> {
         _ => wave.stated_faults,
     };
     wave.gpu = pci_address(line.text);
-    wave.is_partial = !is_whole;
+    wave.is_partial = needed.contains(&None);
     Ok(Some(wave))
 }
 

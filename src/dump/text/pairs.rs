@@ -6,6 +6,7 @@ use super::lines::Line;
 use super::scan::{self, Scanner};
 use crate::dump::collector::{Collector, Sink};
 use crate::dump::{Cell, Error, ErrorKind, Families, Format, Wave, cell_set};
+use crate::{Register, gfx9};
 
 /// Names that any log may use for something else.
 const COMMON_WORDS: u64 = cell_set![Status, Mode; PcLo, PcHi, M0, Active];
@@ -25,7 +26,7 @@ impl Name {
         match word {
             _ if word.eq_ignore_ascii_case(b"pc") => Some(Self::Pc),
             _ if word.eq_ignore_ascii_case(b"exec") => Some(Self::Exec),
-            _ => scan::cell_named(word).map(Self::Cell),
+            _ => Cell::from_name(word).map(Self::Cell),
         }
     }
 
@@ -55,6 +56,11 @@ pub struct Pairs {
 fn value(name: Name, text: &[u8]) -> Result<u64, &'static str> {
     let mut rest = Scanner(text);
     let has_prefix = rest.eat("0x").is_some();
+    if let (true, Ok(digits)) = (has_prefix, rest.0.try_into())
+        && let Some(word) = scan::hex8(digits)
+    {
+        return Ok(word.into());
+    }
     let digits: Vec<u8> = rest.0.iter().copied().filter(|&byte| byte != b'_').collect();
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_hexdigit) {
         return Err("is not a hexadecimal number");
@@ -73,7 +79,8 @@ fn value(name: Name, text: &[u8]) -> Result<u64, &'static str> {
 
 /// Each known name in `text` with what is written after it, and whether the text ends there.
 fn candidates(text: &[u8]) -> impl Iterator<Item = (&[u8], Name, &[u8], bool)> {
-    let is_filler = |byte: u8| b"\"' \t*`".contains(&byte) || !byte.is_ascii();
+    let is_filler =
+        |byte: u8| matches!(byte, b'"' | b'\'' | b' ' | b'\t' | b'*' | b'`') || !byte.is_ascii();
     memchr::memchr2_iter(b'=', b':', text).filter_map(move |sign| {
         let filler = text[..sign].iter().rev().take_while(|&&byte| is_filler(byte)).count();
         let word = scan::last_word(&text[..sign - filler]);
@@ -92,19 +99,31 @@ fn candidates(text: &[u8]) -> impl Iterator<Item = (&[u8], Name, &[u8], bool)> {
     })
 }
 
+/// Whether a pair shows its line to be about a wave. Logs are full of "exit status: 1" and "mode=0x3".
+fn is_telling(word: &[u8], name: Name, written: &[u8], is_in_wave: bool) -> bool {
+    let is_word = written.len() >= 8 || Scanner(written).eat("0x").is_some();
+    let is_amds = match name {
+        Name::Cell(Cell::Register(Register::Status)) => {
+            // VALID is the same bit on every generation.
+            value(name, written).is_ok_and(|status| gfx9::Status::from_bits(status as u32).valid())
+        }
+        Name::Cell(_) => false,
+        Name::Pc | Name::Exec => true,
+    };
+    let is_capitals = !word.iter().any(u8::is_ascii_lowercase);
+    name.cells() & !COMMON_WORDS != 0 || is_word && (is_in_wave || is_capitals || is_amds)
+}
+
 impl Pairs {
     pub fn line(
         &mut self,
         line: Line<'_>,
         collector: &mut Collector<'_, impl Sink>,
     ) -> Result<(), Error> {
-        // A short number after a common word is prose, as in "exit status: 1", unless it has company.
-        let is_telling = |(_, name, written, _): &(&[u8], Name, &[u8], bool)| {
-            name.cells() & !COMMON_WORDS != 0
-                || written.len() >= 8
-                || Scanner(written).eat("0x").is_some()
-        };
-        if !candidates(line.text).any(|candidate| is_telling(&candidate)) {
+        let is_open = self.wave.is_some();
+        if !candidates(line.text)
+            .any(|(word, name, written, _)| is_telling(word, name, written, is_open))
+        {
             return Ok(());
         }
         for (word, name, written, is_last) in candidates(line.text) {

@@ -3,7 +3,7 @@
 use std::{format, string::String, sync::Arc, vec::Vec};
 
 use crate::Place;
-use crate::dump::{Cell, Error, ErrorKind};
+use crate::dump::{Error, ErrorKind};
 
 /// The rest of a line.
 #[derive(Clone, Copy)]
@@ -15,7 +15,15 @@ fn is_blank(byte: u8) -> bool {
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// Where `needle` starts in `text`. It is lower-case, and should start with a rare byte.
@@ -29,10 +37,6 @@ pub fn positions<'a>(text: &'a [u8], needle: &'a str) -> impl Iterator<Item = us
 pub fn last_word(text: &[u8]) -> &[u8] {
     let length = text.iter().rev().take_while(|&&byte| is_word_byte(byte)).count();
     &text[text.len() - length..]
-}
-
-pub fn cell_named(name: &[u8]) -> Option<Cell> {
-    Cell::from_name(str::from_utf8(name).ok()?)
 }
 
 /// The value of one to sixteen hexadecimal digits.

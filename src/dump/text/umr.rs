@@ -107,7 +107,7 @@ pub fn says_idle(before: &[u8]) -> bool {
 /// The cell whose name in the current form `text` ends with.
 #[inline]
 pub fn listed_cell(text: &[u8]) -> Option<Cell> {
-    scan::cell_named(Scanner(scan::last_word(text)).eat("ixsq_wave_")?.0)
+    Cell::from_name(Scanner(scan::last_word(text)).eat("ixsq_wave_")?.0)
 }
 
 impl Umr {
@@ -178,12 +178,12 @@ impl Umr {
             return None;
         }
         if let [name @ .., b'[', a, b, c, d, e, f, g, h, b']'] = name {
-            let cell = scan::cell_named(scan::last_word(name))?;
+            let cell = Cell::from_name(scan::last_word(name))?;
             self.section = Section::OldHeadings;
             return Some((cell, scan::hex8([*a, *b, *c, *d, *e, *f, *g, *h])));
         }
-        let cell = scan::cell_named(scan::last_word(name))
-            .filter(|cell| matches!(cell, Cell::Plain(_)))?;
+        let cell =
+            Cell::from_name(scan::last_word(name)).filter(|cell| matches!(cell, Cell::Plain(_)))?;
         (self.section != Section::OldHeadings).then(|| {
             self.section = Section::OldCells;
             (cell, value.blanks().word32())

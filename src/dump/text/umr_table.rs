@@ -17,7 +17,7 @@ pub struct Table {
 
 /// Reads `SE SH CU SIMD WAVE# WAVE_STATUS ...`, given the text around the first "WAVE".
 pub fn heading(before: &[u8], mut after: Scanner<'_>) -> Option<Table> {
-    let columns = after.eat("#")?.tokens().map(scan::cell_named).collect::<Vec<_>>();
+    let columns = after.eat("#")?.tokens().map(Cell::from_name).collect::<Vec<_>>();
     let [.., unit, simd] = Scanner(before).tokens().collect::<Vec<_>>()[..] else { return None };
     let has_wgps = unit.eq_ignore_ascii_case(b"wgp");
     (simd.eq_ignore_ascii_case(b"simd") && (has_wgps || unit.eq_ignore_ascii_case(b"cu")))

@@ -1,56 +1,17 @@
 //! The summary as one line of JSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::{collections::BTreeMap, string::String, string::ToString, vec::Vec};
+use std::{string::ToString, vec::Vec};
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::{Summary, lanes::LaneUse};
 use crate::dump::Notes;
+use crate::report::json::{List, Object, entries, json_line};
 use crate::report::occupancy::{Unit, grouped};
-use crate::report::wording::{Hex, List, Object, json_line};
-
-#[derive(Serialize)]
-struct Pc {
-    pc: Hex,
-    waves: u64,
-}
-
-#[derive(Serialize)]
-struct Lanes {
-    waves: u64,
-    mean_lanes: Option<f64>,
-    mean_lane_use: Option<f64>,
-    histogram: BTreeMap<u32, u64>,
-}
-
-impl From<&LaneUse> for Lanes {
-    fn from(lanes: &LaneUse) -> Self {
-        Self {
-            waves: lanes.waves(),
-            mean_lanes: lanes.mean_lanes(),
-            mean_lane_use: lanes.mean_use(),
-            histogram: lanes.histogram().collect(),
-        }
-    }
-}
-
-/// One object with the keys of both values.
-#[derive(Serialize)]
-struct Both<A, B> {
-    #[serde(flatten)]
-    first: A,
-    #[serde(flatten)]
-    second: B,
-}
-
-fn counts(units: BTreeMap<Unit, u64>) -> Vec<Both<Unit, Value>> {
-    units
-        .into_iter()
-        .map(|(unit, waves)| Both { first: unit, second: json!({"waves": waves}) })
-        .collect()
-}
+use crate::report::wording::Hex;
 
 impl Summary {
     /// Writes the summary as one line of JSON, with nothing left out for length.
@@ -58,55 +19,66 @@ impl Summary {
     /// # Errors
     /// If `output` fails.
     pub fn write_json(&self, notes: &Notes, output: impl Write) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Document<'a, Faults, Pcs, Tags> {
-            waves: u64,
-            torn: u64,
-            partial: u64,
-            units: Option<usize>,
-            #[serde(flatten)]
-            notes: &'a Notes,
-            needs_processor: Vec<&'static str>,
-            faults: Faults,
-            by_state: Vec<Value>,
-            by_pc: Pcs,
-            symbols: BTreeMap<String, &'a str>,
-            by_xcc: Vec<Both<Unit, Value>>,
-            by_se: Vec<Both<Unit, Value>>,
-            by_cu: Vec<Both<Unit, Value>>,
-            lanes: Lanes,
-            by_tag: Tags,
-        }
+        json_line(output, &Document(self, notes))
+    }
+}
 
-        let units = self.occupancy.units();
-        let symbols =
-            self.pcs.ranked().filter_map(|((.., pc), entry)| Some((self.pcs.symbol(entry)?, pc)));
-        let tag = |(tag, lanes): (u32, LaneUse)| Both {
-            first: json!({"tag": tag}),
-            second: Lanes::from(&lanes),
-        };
-        let document = Document {
-            waves: self.waves,
-            torn: self.torn,
-            partial: self.partial,
-            units: self.units(),
-            notes,
-            needs_processor: self.unsettled.topics(notes).collect(),
-            faults: Object(|| self.pcs.faults()),
-            by_state: self
-                .pcs
-                .causes()
+struct Document<'a>(&'a Summary, &'a Notes);
+
+#[derive(serde::Serialize)]
+struct AtPc {
+    pc: Hex,
+    waves: u64,
+}
+
+fn lane_use(lanes: &LaneUse) -> Value {
+    let histogram: BTreeMap<u32, u64> = lanes.histogram().collect();
+    json!({"waves": lanes.waves(), "mean_lanes": lanes.mean_lanes(), "mean_lane_use": lanes.mean_use(), "histogram": histogram})
+}
+
+/// `object` with one more key.
+fn with(mut object: Value, key: &str, number: u64) -> Value {
+    object[key] = number.into();
+    object
+}
+
+impl Serialize for Document<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(summary, notes) = self;
+        let Summary { pcs, tags, .. } = summary;
+        let units = summary.occupancy.units();
+        let by_place = |group| {
+            grouped(&units, group)
                 .into_iter()
-                .map(|(state, waves)| json!({"state": state, "waves": waves}))
-                .collect(),
-            by_pc: List(|| self.by_pc().map(|(pc, waves)| Pc { pc: Hex(pc, 1), waves })),
-            symbols: symbols.map(|(symbol, pc)| (Hex(pc, 1).to_string(), symbol)).collect(),
-            by_xcc: counts(grouped(&units, Unit::die)),
-            by_se: counts(grouped(&units, Unit::engine)),
-            by_cu: counts(grouped(&units, |unit| unit.cu.and(Some(unit)))),
-            lanes: Lanes::from(&self.tags.total(&self.lanes)),
-            by_tag: List(|| self.tags.each().map(tag)),
+                .map(|(unit, waves)| with(json!(unit), "waves", waves))
+                .collect::<Vec<_>>()
         };
-        json_line(output, &document)
+        let symbols = pcs.ranked().filter_map(|((.., pc), entry)| Some((pcs.symbol(entry)?, pc)));
+
+        let mut map = serializer.serialize_map(None)?;
+        entries!(map, {
+            waves: summary.waves,
+            torn: summary.torn,
+            partial: summary.partial,
+            units: summary.units(),
+            formats: notes.formats,
+            processor: notes.processor,
+            families: notes.families,
+            needs_processor: List(|| summary.unsettled.topics(notes)),
+            dropped: notes.dropped,
+            half_written: notes.half_written,
+            suppressed: notes.suppressed,
+            idle_slots: notes.idle_slots,
+            faults: Object(|| pcs.faults()),
+            by_state: List(|| pcs.causes().into_iter().map(|(state, waves)| json!({"state": state, "waves": waves}))),
+            by_pc: List(|| summary.by_pc().map(|(pc, waves)| AtPc { pc: Hex(pc, 1), waves })),
+            symbols: symbols.map(|(symbol, pc)| (Hex(pc, 1).to_string(), symbol)).collect::<BTreeMap<_, _>>(),
+            by_xcc: by_place(Unit::die),
+            by_se: by_place(Unit::engine),
+            by_cu: by_place(Unit::whole),
+            lanes: lane_use(&tags.total(&summary.lanes)),
+            by_tag: List(|| tags.each().map(|(tag, lanes)| with(lane_use(&lanes), "tag", tag.into()))),
+        });
+        map.end()
     }
 }

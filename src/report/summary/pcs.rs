@@ -11,17 +11,25 @@ use crate::{Fault, Place};
 
 const MOST_REMEMBERED: usize = 1 << 14;
 
-/// What is known of the waves at one PC.
+/// What is known of the waves at one PC. There may be millions, so it is kept small.
 #[derive(Clone, Copy, Debug)]
 pub struct AtPc {
     pub waves: u64,
     /// One wave stands for them: the first that failed, or else the first.
-    pub place: Place,
+    place: [u8; 7],
     cause: u32,
-    symbol: Option<u32>,
-    pub is_failure: bool,
     /// Whether the others have other causes.
     pub is_mixed: bool,
+    symbol: u32,
+}
+
+const ABSENT_ID: u8 = u8::MAX;
+const NO_SYMBOL: u32 = u32::MAX;
+
+impl AtPc {
+    pub fn place(&self) -> Place {
+        Place::from_ids(self.place.map(|id| Some(id).filter(|&id| id != ABSENT_ID)))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -42,37 +50,33 @@ impl Pcs {
     #[inline]
     pub fn add(&mut self, wave: &Wave, place: Place) -> Result<bool, Error> {
         let cause = self.remembered_cause_id(wave)?;
-        let (words, waves) = &mut self.causes[cause as usize];
+        let waves = &mut self.causes[cause as usize].1;
         *waves += 1;
-        let (is_new, is_failure) = (*waves == 1, words.is_failure());
+        let is_new = *waves == 1;
         let Some(pc) = wave.pc() else { return Ok(is_new) };
 
-        let symbol = wave.symbol.as_ref().map(|symbol| self.symbol_id(symbol)).transpose()?;
+        let symbol = wave.symbol.as_ref().map_or(Ok(NO_SYMBOL), |symbol| self.symbol_id(symbol))?;
+        let place = || place.ids().map(|id| id.unwrap_or(ABSENT_ID));
         let is_full = self.by_pc.len() == limits::DISTINCT_PCS;
         self.by_pc.try_reserve(1).map_err(|_| ErrorKind::OutOfMemory("table of PCs"))?;
-        match self.by_pc.entry(pc) {
+        let entry = match self.by_pc.entry(pc) {
             Entry::Vacant(_) if is_full => {
                 return Err(Error::limit("distinct PCs", limits::DISTINCT_PCS));
             }
-            Entry::Vacant(slot) => {
-                _ = slot.insert(AtPc {
-                    waves: 1,
-                    place,
-                    cause,
-                    symbol,
-                    is_failure,
-                    is_mixed: false,
-                })
-            }
-            Entry::Occupied(slot) => {
-                let entry = slot.into_mut();
-                entry.waves += 1;
-                entry.symbol = entry.symbol.or(symbol);
-                entry.is_mixed |= entry.cause != cause;
-                if is_failure && !entry.is_failure {
-                    *entry = AtPc { place, cause, is_failure, ..*entry };
-                }
-            }
+            slot => slot.or_insert_with(|| AtPc {
+                waves: 0,
+                place: place(),
+                cause,
+                is_mixed: false,
+                symbol,
+            }),
+        };
+        entry.waves += 1;
+        entry.symbol = entry.symbol.min(symbol);
+        entry.is_mixed |= entry.cause != cause;
+        let is_failure = |cause: u32| self.causes[cause as usize].0.is_failure();
+        if is_failure(cause) && !is_failure(entry.cause) {
+            (entry.place, entry.cause) = (place(), cause);
         }
         Ok(is_new)
     }
@@ -131,13 +135,13 @@ impl Pcs {
         let waves = |is_failure| {
             self.by_pc
                 .values()
-                .filter(|entry| entry.is_failure == is_failure)
+                .filter(|entry| self.cause(entry).is_failure() == is_failure)
                 .map(|entry| entry.waves)
                 .sum::<u64>()
         };
         let failure_is_odd = waves(true) < waves(false);
         self.by_pc.iter().map(move |(&pc, entry)| {
-            ((!(failure_is_odd && entry.is_failure), entry.waves, pc), entry)
+            ((!(failure_is_odd && self.cause(entry).is_failure()), entry.waves, pc), entry)
         })
     }
 
@@ -152,7 +156,7 @@ impl Pcs {
     }
 
     pub fn symbol(&self, entry: &AtPc) -> Option<&str> {
-        Some(&self.symbols[entry.symbol? as usize])
+        Some(self.symbols.get(entry.symbol as usize)?)
     }
 
     /// Each cause in words, with its waves: failures first, then the commonest.

@@ -78,9 +78,11 @@ impl<W: Write> Screen<'_, W> {
 
     fn headline(&mut self, notes: &Notes) -> io::Result<()> {
         let Summary { waves, pcs, .. } = self.summary;
-        let at = (pcs.len() > 0)
-            .then(|| format!(" at {}", counted(pcs.len() as u64, "PC")))
-            .unwrap_or_default();
+        let at = if pcs.len() > 0 {
+            format!(" at {}", counted(pcs.len() as u64, "PC"))
+        } else {
+            String::new()
+        };
         let on = self
             .summary
             .units()
@@ -134,7 +136,8 @@ impl<W: Write> Screen<'_, W> {
 
     fn pc_row(&mut self, pc: u64, entry: &AtPc) -> io::Result<()> {
         let pcs = &self.summary.pcs;
-        let style = if entry.is_failure { self.alarm } else { Style::new() };
+        let is_failure = pcs.cause(entry).is_failure();
+        let style = if is_failure { self.alarm } else { Style::new() };
         let one = if entry.is_mixed { "e.g. " } else { "" };
         write!(
             self.output,
@@ -143,8 +146,8 @@ impl<W: Write> Screen<'_, W> {
             Hex(pc, 1),
             pcs.cause(entry)
         )?;
-        let place = entry.place.to_string();
-        if !place.is_empty() && (entry.waves == 1 || entry.is_failure) {
+        let place = entry.place().to_string();
+        if !place.is_empty() && (entry.waves == 1 || is_failure) {
             write!(self.output, " ({}{place})", if entry.waves == 1 { "" } else { "first at " })?;
         }
         if let Some(symbol) = pcs.symbol(entry) {
@@ -191,7 +194,7 @@ impl<W: Write> Screen<'_, W> {
         let levels = [
             ("XCC", grouped(&units, Unit::die)),
             ("SE", grouped(&units, Unit::engine)),
-            ("CU", grouped(&units, |unit| unit.cu.and(Some(unit)))),
+            ("CU", grouped(&units, Unit::whole)),
         ];
         let has_several_gpus =
             units.keys().any(|unit| Some(unit.gpu) != units.keys().next().map(|first| first.gpu));

@@ -137,6 +137,5 @@ fn slot(family: Family, unit: ComputeUnit, arrival: u64) -> Place {
     } else {
         (arrival % 4, arrival / 4)
     };
-    let [xcc, se, sa, wgp, cu, simd, wave] = [xcc, se, sa, cu / 2, cu, simd, wave].map(Some);
-    Place { xcc, se, sa, wgp, cu, simd, wave }
+    Place::from_ids([xcc, se, sa, cu / 2, cu, simd, wave].map(Some))
 }

@@ -10,4 +10,7 @@ kernels! {
 }
 
 #[cfg(feature = "failed-user-check")]
-const _: () = assert!(amdgcn_hwreg::TARGET.unwrap().has(amdgcn_hwreg::Register::XccId), "the user's own check");
+const _: () = assert!(
+    amdgcn_hwreg::TARGET.unwrap().has(amdgcn_hwreg::Register::XccId),
+    "the user's own check"
+);

@@ -20,7 +20,11 @@ fn reuse_scalars(out: crate::Out, limit: u32, read: impl Fn() -> u32) {
     let (low, high) = (x < limit, x > limit ^ 5);
     // A flat address leaves every scalar register free once the first store is issued. gfx6 has none.
     let is_gfx6 = const { matches!(TARGET.unwrap().family(), Family::Gfx6) };
-    let far = if is_gfx6 { out } else { crate::Out(core::ptr::without_provenance_mut(x as usize * 16 + 16)) };
+    let far = if is_gfx6 {
+        out
+    } else {
+        crate::Out(core::ptr::without_provenance_mut(x as usize * 16 + 16))
+    };
     sched_barrier(0);
     out.put(x, if low { x + limit } else { 7 } ^ if high { x } else { 9 });
     sched_barrier(0);

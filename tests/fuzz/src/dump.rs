@@ -1,0 +1,44 @@
+//! Any bytes through the capture reader, the dump reader and every report.
+
+#![no_main]
+
+use std::io;
+
+use amdgcn_hwreg::dump::{self, Error, Sink, Wave};
+use amdgcn_hwreg::report::{Map, Summary, Trace, WaveList};
+use amdgcn_hwreg::{Processor, capture::Capture};
+
+/// Keeps the first waves. One heading of the v1 agent can stand for thousands.
+struct Few(Vec<Wave>);
+
+impl Sink for Few {
+    fn wave(&mut self, wave: &Wave) -> Result<(), Error> {
+        self.0.push(wave.clone());
+        if self.0.len() > 200 { Err(io::Error::other("enough").into()) } else { Ok(()) }
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let processor = Processor::ALL.get(bytes.len() % (3 * Processor::ALL.len())).copied();
+    let in_place = Capture::from_bytes(bytes).map(|capture| capture.records().flatten().count());
+    let mut few = Few(Vec::new());
+    let notes = match dump::read(bytes, processor, &mut few) {
+        Ok(notes) => notes,
+        Err(error) => return assert!(!error.to_string().is_empty()),
+    };
+    assert!(in_place.ok().is_none_or(|records| records == few.0.len()));
+
+    let (mut summary, mut map, mut text) = (Summary::default(), Map::default(), Vec::new());
+    let mut trace = Trace::new(io::sink(), Trace::<io::Sink>::USUAL_CLOCK_KHZ);
+    for wave in &few.0 {
+        summary.wave(wave).and(map.wave(wave)).unwrap();
+        WaveList::text(&mut text).wave(wave).and(WaveList::json(io::sink()).wave(wave)).unwrap();
+        assert!(trace.wave(wave).is_ok() == wave.record().is_some());
+    }
+    summary
+        .write_text(&notes, false, &mut text)
+        .and(summary.write_json(&notes, io::sink()))
+        .unwrap();
+    assert_eq!(map.write_text(&notes, false, &mut text).is_ok(), summary.units().is_some());
+    assert!(String::from_utf8(text).unwrap().chars().all(|c| c == '\n' || !c.is_control()));
+});

@@ -1,0 +1,52 @@
+//! Writes a starting corpus for each parser, in `corpus/PARSER`.
+
+#[path = "../../support/formats.rs"]
+mod formats;
+
+use std::{fs, io};
+
+use amdgcn_hwreg::Processor::{Gfx803, Gfx900, Gfx1030, Gfx1100, Gfx1201};
+use formats::{Sample, kernel_orders};
+
+fn main() -> io::Result<()> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut seeds: Vec<(&str, Vec<u8>)> = vec![
+        ("capture", include_bytes!("../../data/capture_v1.hwreg").into()),
+        ("arguments", b"gfx1100 HW_ID1=0x200c0e01 s_waitcnt=f70 INST_DW0=bf890000 IB_STS=2".into()),
+        (
+            "kernel_log",
+            b"sq_intr: error, detail 0x0, type 2, sh 0, priv 1, wave_id 2, simd_id 0, wgp_id 0"
+                .into(),
+        ),
+    ];
+    for processor in [Gfx803, Gfx900, Gfx1030, Gfx1100, Gfx1201] {
+        let wave = Sample::random(processor, &mut random);
+        let texts = [
+            ("umr", wave.umr().repeat(4)),
+            ("umr", wave.umr_bits(1)),
+            ("umr_verbose", wave.umr_verbose().replace(": ", "\x1b[0m: ")),
+            ("umr_table", wave.table_heading() + &wave.table_row().repeat(2)),
+            (
+                "agent_v2",
+                wave.agent_v2("f<a>(b)", "TRAP|ECC_ERROR", 1) + " => 0x0 <+4>: s_trap 2\n",
+            ),
+            ("kernel_log", wave.kernel_log(2).repeat(2)),
+            ("pairs", wave.pairs().repeat(2) + "PC=0x10 EXEC: 0xff"),
+        ];
+        seeds.extend(texts.map(|(parser, text)| (parser, text.into())));
+    }
+    seeds.push((
+        "agent_v1",
+        format!("GPU agent: AMD gfx900\n{}", Sample::random(Gfx900, &mut random).agent_v1(3))
+            .into(),
+    ));
+    for (processor, type_word, names) in kernel_orders() {
+        let cells = names.into_iter().map(|name| (name, random.u32(..))).collect();
+        seeds.push(("debugfs", Sample { processor, ids: [0; 5], cells }.debugfs(type_word)));
+    }
+    for (index, (parser, bytes)) in seeds.into_iter().enumerate() {
+        fs::create_dir_all(format!("corpus/{parser}"))?;
+        fs::write(format!("corpus/{parser}/seed-{index}"), bytes)?;
+    }
+    Ok(())
+}
