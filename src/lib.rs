@@ -90,3 +90,16 @@ pub const TARGET: Option<Processor> = {
         if #[cfg(gpu)] { Some(source::gpu::TARGET) } else { None }
     }
 };
+
+/// Runs the examples in the README and the manual.
+#[cfg(all(doctest, mock))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/kernels.md")]
+    struct Kernels;
+    #[doc = include_str!("../docs/mock.md")]
+    struct Mock;
+    #[doc = include_str!("../docs/recorder.md")]
+    struct Recorder;
+}

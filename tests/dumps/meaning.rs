@@ -1,8 +1,10 @@
 //! What waves give with and without a processor, and when they are torn.
 
-use amdgcn_hwreg::Processor::*;
-use amdgcn_hwreg::{Allocation, Counts, Faults, WaveSize};
+use amdgcn_hwreg::Processor::{self, *};
+use amdgcn_hwreg::{Allocation, Counts, Faults, WaveSize, dump};
+use serde_json::Value;
 
+use crate::formats::Sample;
 use crate::{error, only_wave, real, waves};
 
 #[test]
@@ -97,4 +99,42 @@ fn a_processor_that_contradicts_the_dump_is_refused() {
     assert!(
         error(include_bytes!("../data/capture_v1.hwreg"), Some(Gfx950)).contains("from gfx942")
     );
+}
+
+#[test]
+fn what_is_given_without_a_processor_holds_for_each_one_that_fits() {
+    fn is_part_of(part: &Value, whole: &Value) -> bool {
+        match (part, whole) {
+            (Value::Null, _) => true,
+            (Value::Object(part), _) => part
+                .iter()
+                .all(|(key, part)| key == "unknown_bits" || is_part_of(part, &whole[key])),
+            (Value::Array(part), Value::Array(whole))
+                if part.first().is_some_and(Value::is_string) =>
+            {
+                part.iter().all(|fault| whole.contains(fault))
+            }
+            _ => part == whole,
+        }
+    }
+
+    let mut random = fastrand::Rng::with_seed(5);
+    for round in 0..600 {
+        let mut sample =
+            Sample::random([Gfx803, Gfx900, Gfx1030, Gfx1100, Gfx1201][round % 5], &mut random);
+        sample.set("INST_DW0", 0xbf8c_0000 | random.u32(..0x1_0000));
+        // The mask would be cut to a width that only the processor gives.
+        sample.cells.retain(|(name, _)| !name.starts_with("EXEC") && random.bool());
+        let Ok(general) = dump::parse(sample.pairs().as_bytes(), None) else { continue };
+        for family in general[0].families().iter() {
+            let processor =
+                *Processor::ALL.iter().find(|processor| processor.family() == family).unwrap();
+            let [mut part, whole] = [&general[0], &only_wave(sample.pairs(), Some(processor))]
+                .map(|wave| serde_json::to_value(wave).unwrap());
+            // A wait's verdict grows with the counters that are known.
+            part["waiting"] = Value::Null;
+            part["registers"]["INST_DW0"] = Value::Null;
+            assert!(is_part_of(&part, &whole), "on {processor}:\n{part}\n{whole}");
+        }
+    }
 }

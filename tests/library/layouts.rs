@@ -190,3 +190,13 @@ fn names_are_taken_as_people_write_them() {
         assert!(name.parse::<Register>().unwrap_err().to_string().contains("HW_ID1"));
     }
 }
+
+#[test]
+#[cfg(feature = "serde")]
+fn serde_uses_names_and_raw_words() {
+    let values =
+        (Processor::Gfx9_4Generic, Family::Gfx12_5, Register::HwId1, gfx11::HwId1::from_bits(0xe1));
+    let text = r#"["gfx9-4-generic","gfx12.5","HW_ID1",225]"#;
+    assert_eq!(serde_json::to_string(&values).unwrap(), text);
+    assert_eq!(serde_json::from_str(text).ok(), Some(values));
+}

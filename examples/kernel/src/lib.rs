@@ -3,7 +3,7 @@
 #![cfg_attr(target_arch = "amdgpu", no_std, feature(abi_gpu_kernel))]
 
 use amdgcn_hwreg::capture::Recorder;
-use amdgcn_hwreg::{cu_key, exec, hw_id, status, workitem_id};
+use amdgcn_hwreg::{cu_key, exec, hw_id, status, workgroup_id, workitem_id};
 
 /// The tag of the record that every wave writes.
 pub const ENTRY: u32 = 1;
@@ -38,7 +38,7 @@ kernel! {
     /// `out` is valid for writing.
     fn where_am_i(out: *mut [u32; 5]) {
         let description = describe();
-        if amdgcn_hwreg::workgroup_id().iter().chain(&workitem_id()).all(|&id| id == 0) {
+        if let ([0, 0, 0], [0, 0, 0]) = (workgroup_id(), workitem_id()) {
             // SAFETY: the caller's promise, and only one work-item gets here.
             unsafe { out.write(description) };
         }
