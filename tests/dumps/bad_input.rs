@@ -15,7 +15,7 @@ fn what_is_no_dump_is_named() {
     assert!(error("", None).contains("empty"));
     assert!(error("hello\n", None).contains("looked for a capture"));
     assert!(
-        error("nvme0: status: 0x00000002\nfb0: mode=0x3\nexit status: 127\n", None)
+        error("nvme0: status: 0x00000002\nfb0: mode=0x3\nexit status: 127\nxcc_id: 0\n", None)
             .contains("no waves")
     );
     assert!(
@@ -38,6 +38,15 @@ fn endless_input_is_refused() {
     assert!(refusal(&mut b"\x01\0\0\0".chain(io::repeat(1))).contains("debugfs"));
     assert!(refusal(&mut CAPTURE.chain(io::repeat(1))).contains("other data follows"));
     assert!(refusal(&mut real::gfx9().agent_v1(u32::MAX).as_bytes()).contains("65536 waves"));
+}
+
+#[test]
+fn a_longest_line_of_false_starts_is_read_in_one_pass() {
+    // In quadratic time, these would take hours.
+    for piece in ["wave", "wave# ", "x wavefront(s) found ", "[1;", "status:"] {
+        let line = piece.repeat(limits::LINE_BYTES / piece.len());
+        assert!(error(line, None).contains("no waves"));
+    }
 }
 
 #[test]

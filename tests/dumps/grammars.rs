@@ -71,6 +71,15 @@ fn umr_cells_without_their_location_line_are_a_wave() {
 }
 
 #[test]
+fn umr_cells_picked_out_by_grep_are_all_read() {
+    let text = real::gfx9().umr();
+    assert_eq!(
+        waves((text[text.find('\t').unwrap()..].to_owned() + "--\n").repeat(4), None).len(),
+        4
+    );
+}
+
+#[test]
 fn umr_on_a_kernel_without_mode_is_whole() {
     let mut sample = real::gfx9();
     sample.cells.pop();
@@ -185,7 +194,7 @@ fn one_paste_may_hold_several_formats() {
 
 #[test]
 fn pairs_are_taken_as_people_write_them() {
-    let text = "t=3 {\"SQ_WAVE_HW_ID\": \"0x0200\", pc = 0x1_0000_0004}\nexec: 0xff status=0801a400 failed: status=bad\nHW_ID=0x300 PC=0x8 EXEC=0x1 STATUS=0";
+    let text = "t=3 {\"SQ_WAVE_HW_ID\": \"0x0200\", pc = 0x1_0000_0004}\nexec: 0xff status=0801a400 failed: status=bad\nHW_ID=0x300 STATUS=0 | PC=0x8 | EXEC=0x1";
     let parsed = waves(text, None);
     let read = parsed.iter().map(|wave| {
         (wave.place().cu, wave.pc(), wave.exec_bits(), wave.raw(Cell::Register(Register::Status)))

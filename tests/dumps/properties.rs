@@ -91,6 +91,30 @@ fn a_formatted_wave_parses_back_to_itself() {
 }
 
 #[test]
+fn waves_of_a_remembered_shape_read_as_they_do_alone() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for processor in [Gfx900, Gfx1100] {
+        let texts: Vec<String> = (0..300)
+            .map(|_| {
+                let sample = Sample::random(processor, &mut random);
+                match random.u8(..8) {
+                    0 => sample.umr_bits(1),
+                    1 => sample.umr().replace("Main", "\nMain"),
+                    2 => sample.umr().replace(&format!("{:08x}", sample.get("M0")), "0000z000"),
+                    _ => sample.umr(),
+                }
+            })
+            .collect();
+        let mut line = 0;
+        for (wave, text) in waves(texts.concat(), Some(processor)).iter().zip(&texts) {
+            assert_eq!(json(std::slice::from_ref(wave)), json(&waves(text, Some(processor))));
+            assert_eq!(wave.line(), Some(line + 3));
+            line += text.matches('\n').count() as u64;
+        }
+    }
+}
+
+#[test]
 fn pasting_changes_nothing() {
     fn prefixed(text: &str, prefix: &str) -> String {
         text.lines().map(|line| format!("{prefix}{line}\n")).collect()

@@ -21,6 +21,10 @@ use super::Error;
 use super::collector::{Collector, Sink};
 use crate::Place;
 
+/// How many "wave"s in a line are tried as a heading. Each try may scan the line, and in a heading
+/// only a prefix comes before the one that counts.
+const MOST_MENTIONS: usize = 8;
+
 /// The format whose wave, or table, the lines now belong to.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Open {
@@ -97,7 +101,7 @@ impl<S: Sink> Parser<'_, '_, S> {
 
     /// Opens a wave or a table if this line starts one. All such lines hold "wave".
     fn start(&mut self, line: Line<'_>) -> Result<bool, Error> {
-        for at in scan::positions(line.text, "wave") {
+        for at in scan::positions(line.text, "wave").take(MOST_MENTIONS) {
             let (before, after) = (&line.text[..at], Scanner(&line.text[at + "wave".len()..]));
             if let Some(place) = umr::heading(before, after, line)? {
                 self.close(Open::Umr)?;

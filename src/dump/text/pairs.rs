@@ -94,12 +94,13 @@ fn candidates(text: &[u8]) -> impl Iterator<Item = (&[u8], Name, &[u8], bool)> {
         let is_number = has_prefix
             || written.iter().all(u8::is_ascii_hexdigit)
                 && (written.iter().any(u8::is_ascii_digit) || written.len() >= 8)
-                && rest.blanks().eat("|").is_none();
+                && !(text[sign] == b':' && written.len() == 8 && rest.blanks().eat("|").is_some());
         is_number.then_some((word, name, written, is_last))
     })
 }
 
-/// Whether a pair shows its line to be about a wave. Logs are full of "exit status: 1" and "mode=0x3".
+/// Whether a pair shows its line to be about a wave. Logs are full of "exit status: 1", "mode=0x3"
+/// and "xcc_id: 0".
 fn is_telling(word: &[u8], name: Name, written: &[u8], is_in_wave: bool) -> bool {
     let is_word = written.len() >= 8 || Scanner(written).eat("0x").is_some();
     let is_amds = match name {
@@ -111,7 +112,10 @@ fn is_telling(word: &[u8], name: Name, written: &[u8], is_in_wave: bool) -> bool
         Name::Pc | Name::Exec => true,
     };
     let is_capitals = !word.iter().any(u8::is_ascii_lowercase);
-    name.cells() & !COMMON_WORDS != 0 || is_word && (is_in_wave || is_capitals || is_amds)
+    match name.cells() & !COMMON_WORDS {
+        0 => is_word && (is_in_wave || is_capitals || is_amds),
+        _ => is_word || is_in_wave || is_capitals,
+    }
 }
 
 impl Pairs {

@@ -122,7 +122,8 @@ impl Umr {
         (self.section, self.has_broken_cell) = (Section::Heading, false);
     }
 
-    /// After the cells only the next location (`.`), the marked instruction (`*`) or another format (`w`) matters.
+    /// After the cells, only the next location (`.`), the marked instruction (`*`) and other
+    /// formats (`w`) matter.
     #[inline]
     pub fn filter(&self) -> Option<Filter> {
         (self.section == Section::Rest).then_some(*b".*w")
@@ -198,7 +199,10 @@ impl Umr {
                 wave.is_tainted |= Scanner::after(line.text, "possibly")
                     .is_some_and(|mut rest| rest.blanks().eat("tainted").is_some())
             }
-            Section::Cells if wave.present == self.expected => self.section = Section::Rest,
+            // Without location lines, the filter would not find the next wave.
+            Section::Cells if wave.present == self.expected && wave.stated_place.se.is_some() => {
+                self.section = Section::Rest
+            }
             _ => {}
         }
         if memchr(b'*', line.text).is_some()
