@@ -28,7 +28,8 @@ impl Header {
         if is_zero(start) {
             return Err(CaptureError::Empty);
         }
-        if start.len() == Self::BYTES && is_zero(&start[..header::COUNT_SHIFT * 4]) {
+        if start.len() == Self::BYTES && is_zero(&start[header::MAGIC * 4..header::COUNT_SHIFT * 4])
+        {
             return Err(CaptureError::HeaderMissing);
         }
         if !start.starts_with(&MAGIC) && !MAGIC.starts_with(start) {

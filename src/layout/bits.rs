@@ -55,6 +55,7 @@ impl Bits {
     }
 
     /// The run from the start of these bits to the end of `last`.
+    #[cfg(readable)]
     pub(crate) const fn through(self, last: Self) -> Self {
         Self::new(self.offset, last.offset + last.width - self.offset)
     }

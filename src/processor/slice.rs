@@ -59,6 +59,7 @@ impl Family {
 }
 
 /// A value for each family, in the order of [`Family::ALL`].
+#[cfg(readable)]
 pub type PerFamily<T> = [T; Family::ALL.len()];
 
 /// Builds a [`PerFamily`] in `const`.
