@@ -77,7 +77,7 @@ pub fn tidy(bytes: &[u8]) -> Arc<str> {
 }
 
 /// Builds a place from ids in a dump's text, which must fit the hardware's fields.
-#[inline]
+#[inline(always)]
 pub fn place([se, sa, wgp, cu, simd, wave]: [Option<u64>; 6]) -> Result<Place, Error> {
     let id = |name: &str, id: Option<u64>, count: u64| match id {
         Some(id) if id >= count => {

@@ -59,6 +59,7 @@ pub struct Umr {
 }
 
 /// Reads `se0.sh0.cu2.simd0.wave0`, given the text around "wave".
+#[inline(always)]
 pub fn heading(
     before: &[u8],
     mut after: Scanner<'_>,

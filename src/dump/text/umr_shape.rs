@@ -27,7 +27,7 @@ impl Shapes {
     #[inline]
     pub fn read(&mut self, lines: &mut Lines<impl Read>, wave: &mut Wave, cells: u64) -> bool {
         if let Some((bytes, newlines)) =
-            self.known.iter().find_map(|shape| shape.read(lines.ahead(), wave))
+            self.known.iter_mut().find_map(|shape| shape.read(lines.ahead(), wave))
         {
             lines.advance(bytes, newlines);
             return true;
@@ -46,12 +46,18 @@ impl Shapes {
     }
 }
 
+struct Value {
+    start: usize,
+    cell_index: usize,
+    /// The last digits that stood here, and their word. Half of a wave's cells are as in the one before.
+    last: ([u8; 8], u32),
+}
+
 struct Shape {
     text: Vec<u8>,
     /// Zero over the digits, which may differ.
     mask: Vec<u8>,
-    /// Where each value starts, and the index of its cell.
-    values: Vec<(usize, usize)>,
+    values: Vec<Value>,
     cells: u64,
     newlines: u64,
 }
@@ -67,12 +73,16 @@ impl Shape {
             let Some(cell) = listed_cell(&ahead[..colon]) else { continue };
             expected = expected.checked_sub(cell.bit()).filter(|_| expected & cell.bit() != 0)?;
             Scanner(&ahead[colon + 1..]).eat(" ")?.word32()?;
-            values.push((colon + 2, cell.index()));
+            values.push(Value {
+                start: colon + 2,
+                cell_index: cell.index(),
+                last: (*b"00000000", 0),
+            });
             if expected == 0 {
                 break;
             }
         }
-        let last = values.last().filter(|_| expected == 0)?.0;
+        let last = values.last().filter(|_| expected == 0)?.start;
         let end = last + memchr::memchr2(b'\n', b'\r', &ahead[last..])?;
         // The rule before the next location line belongs to the shape too.
         let rule = Scanner(&ahead[end..]).take_while(|byte| b"-\r\n".contains(&byte));
@@ -83,7 +93,7 @@ impl Shape {
         let has_only_cells = memchr::memchr_iter(b':', text).count() <= values.len() + 1;
 
         let mut mask = vec![0xff; text.len()];
-        values.iter().for_each(|&(start, _)| mask[start..start + 8].fill(0));
+        values.iter().for_each(|&Value { start, .. }| mask[start..start + 8].fill(0));
         let newlines = memchr::memchr_iter(b'\n', text).count() as u64;
         (is_plain && has_only_cells).then(|| Self {
             text: text.to_vec(),
@@ -96,7 +106,7 @@ impl Shape {
 
     /// If `ahead` starts with this shape, puts its values into `wave` and gives its bytes and newlines.
     #[inline]
-    fn read(&self, ahead: &[u8], wave: &mut Wave) -> Option<(usize, u64)> {
+    fn read(&mut self, ahead: &[u8], wave: &mut Wave) -> Option<(usize, u64)> {
         let text = ahead.get(..self.text.len())?;
         let differences = |start: usize| {
             let [new, old, mask] =
@@ -108,12 +118,16 @@ impl Shape {
         if (0..last).step_by(BLOCK).any(|start| differences(start) != 0) || differences(last) != 0 {
             return None;
         }
-        for &(start, index) in &self.values {
-            let Some(word) = text[start..].first_chunk().copied().and_then(scan::hex8) else {
-                wave.values.fill(0);
-                return None;
-            };
-            wave.values[index] = word;
+        for Value { start, cell_index, last } in &mut self.values {
+            let digits = *text[*start..].first_chunk()?;
+            if digits != last.0 {
+                let Some(word) = scan::hex8(digits) else {
+                    wave.values.fill(0);
+                    return None;
+                };
+                *last = (digits, word);
+            }
+            wave.values[*cell_index] = last.1;
         }
         wave.present = self.cells;
         Some((text.len(), self.newlines))

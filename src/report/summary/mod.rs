@@ -2,6 +2,7 @@
 
 mod json;
 mod lanes;
+mod pc_hash;
 mod pcs;
 mod tags;
 mod text;

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, string::String, string::ToString, sync::Arc, vec::Vec};
 
 use foldhash::HashMap;
 
+use super::pc_hash::PcHash;
 use crate::dump::{Error, ErrorKind, Wave, limits};
 use crate::report::cause::{Cause, Evidence};
 use crate::{Fault, Place};
@@ -34,7 +35,7 @@ impl AtPc {
 
 #[derive(Clone, Debug, Default)]
 pub struct Pcs {
-    by_pc: HashMap<u64, AtPc>,
+    by_pc: std::collections::HashMap<u64, AtPc, PcHash>,
     cause_ids: HashMap<Cause, u32>,
     /// Saves decoding waves that are like earlier ones, as nearly all are.
     remembered: HashMap<Evidence, u32>,
