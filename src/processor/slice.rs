@@ -25,6 +25,11 @@ impl Family {
         None
     }
 
+    /// The registers that the family has.
+    pub fn registers(self) -> impl Iterator<Item = Register> + Clone {
+        self.layouts().iter().map(|layout| layout.register())
+    }
+
     /// All of `register`, if the family has it.
     pub const fn whole(self, register: Register) -> Option<Slice> {
         match self.layout(register) {

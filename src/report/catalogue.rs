@@ -51,8 +51,7 @@ impl Catalogue {
         if let Self { processor: Some(processor), register: Some(register) } = catalogue
             && !processor.has(register)
         {
-            let choices =
-                joined(processor.family().layouts().iter().map(|layout| layout.register()), ", ");
+            let choices = joined(processor.family().registers(), ", ");
             return Err(UsageError(format!(
                 "{processor} has no register {register}; choose from {choices}"
             )));
@@ -114,8 +113,7 @@ impl Catalogue {
     /// If `output` fails.
     pub fn write_json(self, mut output: impl Write) -> io::Result<()> {
         let describe_processor = |processor: &Processor| {
-            let registers: Vec<_> =
-                processor.family().layouts().iter().map(|layout| layout.register()).collect();
+            let registers: Vec<_> = processor.family().registers().collect();
             json!({
                 "processor": processor, "family": processor.family(), "aliases": processor.aliases(),
                 "products": processor.products(), "cu_key_bound": processor.cu_key_bound(), "registers": registers,

@@ -151,7 +151,7 @@ fn parse(processor: Processor, argument: &str) -> Result<Item, UsageError> {
         },
         (None, None) => format!("unknown name `{name}`"),
     };
-    let registers = family.layouts().iter().map(|layout| layout.register());
+    let registers = family.registers();
     let opcodes = Opcode::ALL
         .iter()
         .filter(|&&opcode| instruction(opcode, 0).is_some_and(|it| it.opcode() == opcode));

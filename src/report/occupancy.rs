@@ -118,6 +118,11 @@ impl Occupancy {
     }
 }
 
+/// How many of `units` are named down to the CU, or `None` if none is.
+pub fn distinct_cus(units: &BTreeMap<Unit, u64>) -> Option<usize> {
+    Some(units.keys().filter(|unit| unit.cu.is_some()).count()).filter(|&count| count > 0)
+}
+
 /// The waves in each group of units, where `group` names a unit's group or gives `None`.
 pub fn grouped(
     units: &BTreeMap<Unit, u64>,

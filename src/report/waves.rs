@@ -99,8 +99,9 @@ fn exec_hex(wave: &Wave) -> Option<Hex> {
 impl Serialize for Wave {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (place, allocation, record) = (self.place(), self.allocation(), self.record());
-        let instruction = self.instruction().map(|instruction| instruction.to_string());
-        let wait = self.instruction().and_then(|instruction| instruction.wait());
+        let instruction = self.instruction();
+        let wait = instruction.and_then(|instruction| instruction.wait());
+        let instruction = instruction.map(|instruction| instruction.to_string());
         let threads = self.exec_bits().map(|bits| {
             List(move || (0..shown_lanes(self)).map(move |lane| bits >> lane & 1 == 1))
         });

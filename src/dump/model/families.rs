@@ -4,7 +4,7 @@ use core::{fmt, ops};
 
 use crate::processor::{PerFamily, per_family};
 use crate::text::joined;
-use crate::{Family, Register};
+use crate::{Family, Register, WaveSize};
 
 /// A set of [`Family`] values.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -87,6 +87,18 @@ impl Families {
             2..4 => const { with_room(2) },
             4..8 => const { with_room(4) },
             _ => const { with_room(8) },
+        }
+    }
+
+    /// The families that have waves of this width.
+    pub(crate) fn with_wave_size(wave_size: WaveSize) -> Self {
+        match wave_size {
+            WaveSize::Wave32 => {
+                const { families_where!(|family| matches!(family.wave_sizes(), [WaveSize::Wave32, ..])) }
+            }
+            WaveSize::Wave64 => {
+                const { families_where!(|family| matches!(family.wave_sizes(), [.., WaveSize::Wave64])) }
+            }
         }
     }
 

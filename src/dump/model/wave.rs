@@ -120,6 +120,18 @@ impl Wave {
         self.set(Plain::ExecHi, (bits >> 32) as u32);
     }
 
+    /// Whether it has every cell in a set.
+    #[inline]
+    pub(crate) fn has_all(&self, cells: u64) -> bool {
+        self.present & cells == cells
+    }
+
+    /// Whether it has fewer cells than an `earlier` wave and no others, as one that is cut off does.
+    #[inline]
+    pub(crate) fn falls_short_of(&self, earlier: u64) -> bool {
+        !self.has_all(earlier) && self.present & !earlier == 0
+    }
+
     /// The families that fit both what the format implies and what this wave holds.
     #[inline]
     pub(crate) fn possible_families(&self) -> Families {

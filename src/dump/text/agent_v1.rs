@@ -62,8 +62,7 @@ impl Agent {
 
     /// Takes the line's registers, and says whether it has any.
     pub fn body(&mut self, line: Line<'_>) -> bool {
-        let Some((first, _)) =
-            self.waves.as_mut().filter(|(first, _)| first.present & WHOLE != WHOLE)
+        let Some((first, _)) = self.waves.as_mut().filter(|(first, _)| !first.has_all(WHOLE))
         else {
             return false;
         };
@@ -86,7 +85,7 @@ impl Agent {
 
     pub fn close(&mut self, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
         let Some((mut first, mut other)) = self.waves.take() else { return Ok(()) };
-        first.is_partial = first.present & WHOLE != WHOLE;
+        first.is_partial = !first.has_all(WHOLE);
         collector.deliver(&mut first)?;
         (1..self.count).try_for_each(|_| collector.deliver(&mut other))
     }

@@ -134,20 +134,20 @@ impl Agent {
                 take_cell(wave, name, rest.blanks(), line);
             }
         }
-        if ALL_CELLS.iter().any(|cells| cells & !wave.present == 0) {
+        if ALL_CELLS.iter().any(|&cells| wave.has_all(cells)) {
             self.filter = Some(AFTER_REGISTERS);
         }
     }
 
     pub fn close(&mut self, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
         let Some(mut wave) = self.wave.take() else { return Ok(()) };
-        let lacks = |cells: u64| cells & !wave.present != 0;
         // Only a wave64 has EXEC_HI, and only a stopped wave has registers.
         let like_others =
             if wave.is_halted() == Some(true) { self.expected & !cell_set![; ExecHi] } else { 0 };
-        wave.is_partial =
-            wave.stop_reasons.is_none() || self.has_sections && lacks(WHOLE) || lacks(like_others);
-        if !lacks(WHOLE) && !wave.is_partial {
+        wave.is_partial = wave.stop_reasons.is_none()
+            || self.has_sections && !wave.has_all(WHOLE)
+            || !wave.has_all(like_others);
+        if wave.has_all(WHOLE) && !wave.is_partial {
             self.expected = wave.present;
         }
         collector.deliver(&mut wave)
@@ -158,19 +158,19 @@ fn take_cell(wave: &mut Wave, name: &[u8], value: &mut Scanner<'_>, line: Line<'
     if name.eq_ignore_ascii_case(b"exec") {
         // The width shows in the number of digits.
         let digits = value.hex_digits();
-        match (digits.len(), scan::hex(digits)) {
+        let wave_size = match (digits.len(), scan::hex(digits)) {
             (16, Some(bits)) => {
                 wave.set_exec(bits);
-                wave.stated_wave_size = Some(WaveSize::Wave64);
-                wave.families = wave.families & Families::between(Family::Gfx9, Family::Gfx12);
+                WaveSize::Wave64
             }
             (8, Some(bits)) if !(line.is_cut && value.0.is_empty()) => {
                 wave.set(Plain::ExecLo, bits as u32);
-                wave.stated_wave_size = Some(WaveSize::Wave32);
-                wave.families = wave.families & Families::since(Family::Gfx10_1);
+                WaveSize::Wave32
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        wave.stated_wave_size = Some(wave_size);
+        wave.families = wave.families & Families::with_wave_size(wave_size);
     } else if let Some(cell @ (Cell::Register(_) | Cell::Plain(Plain::M0))) = Cell::from_name(name)
         && let Some((&digits, rest)) = value.0.split_first_chunk()
         && let Some(word) = scan::hex8(digits)

@@ -129,7 +129,7 @@ impl<R: Read> Lines<R> {
     }
 }
 
-fn newlines(text: &[u8]) -> u64 {
+pub fn newlines(text: &[u8]) -> u64 {
     // Summing in bytes lets the compiler count sixteen at once, with no set-up to pay on short runs.
     let count = |block: &[u8]| block.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
     if text.len() < 256 { count(text).into() } else { memchr_iter(b'\n', text).count() as u64 }

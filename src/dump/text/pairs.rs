@@ -208,7 +208,7 @@ impl Pairs {
 
     pub fn finish(&mut self, collector: &mut Collector<'_, impl Sink>) -> Result<(), Error> {
         if let Some(wave) = &mut self.wave {
-            wave.is_partial |= wave.present != self.expected && wave.present & !self.expected == 0;
+            wave.is_partial |= wave.falls_short_of(self.expected);
         }
         self.close(collector)?;
         if collector.notes.formats.is_empty() { self.release(collector) } else { Ok(()) }

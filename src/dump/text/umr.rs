@@ -222,15 +222,15 @@ impl Umr {
     ) -> Result<(), Error> {
         let Some(wave) = &mut self.wave else { return Ok(()) };
         let is_current = matches!(self.section, Section::Cells | Section::Rest);
-        let list = LISTS.iter().find(|(cells, _)| wave.present & cells == *cells);
+        let list = LISTS.iter().find(|(cells, _)| wave.has_all(*cells));
         // Old kernels give no MODE, which is otherwise the last cell before gfx12.
         let may_lack_mode = is_followed || !is_current || self.expected != 0;
-        let ends_early = wave.present & MODE == 0 && !may_lack_mode
+        let ends_early = !wave.has_all(MODE) && !may_lack_mode
             || wave.raw(Register::StatePriv).is_some() && wave.raw(Plain::SchedMode).is_none();
         wave.is_partial = list.is_none()
             || ends_early
             || self.has_broken_cell
-            || self.expected & !wave.present != 0 && wave.present & !self.expected == 0;
+            || wave.falls_short_of(self.expected);
 
         if !wave.is_partial {
             self.expected = wave.present;

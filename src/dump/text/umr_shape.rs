@@ -3,7 +3,7 @@
 
 use std::{io::Read, vec, vec::Vec};
 
-use super::lines::Lines;
+use super::lines::{self, Lines};
 use super::scan::{self, Scanner};
 use super::umr::listed_cell;
 use crate::dump::Wave;
@@ -94,7 +94,7 @@ impl Shape {
 
         let mut mask = vec![0xff; text.len()];
         values.iter().for_each(|&Value { start, .. }| mask[start..start + 8].fill(0));
-        let newlines = memchr::memchr_iter(b'\n', text).count() as u64;
+        let newlines = lines::newlines(text);
         (is_plain && has_only_cells).then(|| Self {
             text: text.to_vec(),
             mask,

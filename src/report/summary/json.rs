@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Summary, lanes::LaneUse};
 use crate::dump::Notes;
 use crate::report::json::{List, Object, entries, json_line};
-use crate::report::occupancy::{Unit, grouped};
+use crate::report::occupancy::{Unit, distinct_cus, grouped};
 use crate::report::wording::Hex;
 
 impl Summary {
@@ -53,14 +53,13 @@ impl Serialize for Document<'_> {
                 .map(|(unit, waves)| with(json!(unit), "waves", waves))
                 .collect::<Vec<_>>()
         };
-        let symbols = pcs.ranked().filter_map(|((.., pc), entry)| Some((pcs.symbol(entry)?, pc)));
 
         let mut map = serializer.serialize_map(None)?;
         entries!(map, {
             waves: summary.waves,
             torn: summary.torn,
             partial: summary.partial,
-            units: summary.units(),
+            units: distinct_cus(&units),
             formats: notes.formats,
             processor: notes.processor,
             families: notes.families,
@@ -72,7 +71,7 @@ impl Serialize for Document<'_> {
             faults: Object(|| pcs.faults()),
             by_state: List(|| pcs.causes().into_iter().map(|(state, waves)| json!({"state": state, "waves": waves}))),
             by_pc: List(|| summary.by_pc().map(|(pc, waves)| AtPc { pc: Hex(pc, 1), waves })),
-            symbols: symbols.map(|(symbol, pc)| (Hex(pc, 1).to_string(), symbol)).collect::<BTreeMap<_, _>>(),
+            symbols: pcs.symbols().map(|(pc, symbol)| (Hex(pc, 1).to_string(), symbol)).collect::<BTreeMap<_, _>>(),
             by_xcc: by_place(Unit::die),
             by_se: by_place(Unit::engine),
             by_cu: by_place(Unit::whole),

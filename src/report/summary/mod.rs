@@ -8,7 +8,8 @@ mod tags;
 mod text;
 
 use self::{lanes::LaneUse, pcs::Pcs, tags::Tags};
-use super::{Unsettled, occupancy::Occupancy};
+use super::Unsettled;
+use super::occupancy::{Occupancy, distinct_cus};
 use crate::capture::Record;
 use crate::dump::{Error, Sink, Wave};
 use crate::{Faults, Register, Words};
@@ -39,8 +40,7 @@ impl Summary {
 
     /// How many distinct compute units they are on, or `None` if the dump names none.
     pub fn units(&self) -> Option<usize> {
-        Some(self.occupancy.units().keys().filter(|unit| unit.cu.is_some()).count())
-            .filter(|&count| count > 0)
+        distinct_cus(&self.occupancy.units())
     }
 
     /// Each PC and the waves at it: a minority of failures first, then the rarest.

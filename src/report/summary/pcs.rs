@@ -160,6 +160,11 @@ impl Pcs {
         Some(self.symbols.get(entry.symbol as usize)?)
     }
 
+    /// Each PC that has a symbol, in no order.
+    pub fn symbols(&self) -> impl Iterator<Item = (u64, &str)> {
+        self.by_pc.iter().filter_map(|(&pc, entry)| Some((pc, self.symbol(entry)?)))
+    }
+
     /// Each cause in words, with its waves: failures first, then the commonest.
     pub fn causes(&self) -> Vec<(String, u64)> {
         let mut merged: HashMap<(bool, String), u64> = HashMap::default();

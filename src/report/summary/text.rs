@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Summary, lanes::LaneUse, pcs::AtPc};
 use crate::dump::{Format, Notes};
-use crate::report::occupancy::{Unit, grouped};
+use crate::report::occupancy::{Unit, distinct_cus, grouped};
 use crate::report::wording::{Hex, counted, origin, printable, styled};
 use crate::text::joined;
 
@@ -22,6 +22,7 @@ const SYMBOL_CHARACTERS: usize = 100;
 
 struct Screen<'a, W> {
     summary: &'a Summary,
+    units: BTreeMap<Unit, u64>,
     output: W,
     heading: Style,
     alarm: Style,
@@ -37,6 +38,7 @@ impl Summary {
     pub fn write_text(&self, notes: &Notes, colour: bool, output: impl Write) -> io::Result<()> {
         let mut screen = Screen {
             summary: self,
+            units: self.occupancy.units(),
             output,
             heading: styled(colour, Style::new().bold()),
             alarm: styled(colour, AnsiColor::Red.on_default()),
@@ -47,15 +49,14 @@ impl Summary {
         screen.states()?;
         screen.places()?;
         screen.lanes()?;
-        let caveats = self.caveats(notes);
+        let caveats = self.caveats(notes, &screen.units);
         if !caveats.is_empty() {
             screen.section("Notes")?;
         }
         caveats.iter().try_for_each(|caveat| writeln!(screen.output, "  {caveat}"))
     }
 
-    fn caveats(&self, notes: &Notes) -> Vec<String> {
-        let units = self.occupancy.units();
+    fn caveats(&self, notes: &Notes, units: &BTreeMap<Unit, u64>) -> Vec<String> {
         let may_have_xccs = notes.families.iter().any(|family| family.has_xccs());
         let are_merged = self.waves > 1
             && units.keys().any(|unit| unit.se.is_none() || may_have_xccs && unit.xcc.is_none());
@@ -83,9 +84,7 @@ impl<W: Write> Screen<'_, W> {
         } else {
             String::new()
         };
-        let on = self
-            .summary
-            .units()
+        let on = distinct_cus(&self.units)
             .map(|units| format!(" on {}", counted(units as u64, "CU")))
             .unwrap_or_default();
         writeln!(
@@ -186,15 +185,15 @@ impl<W: Write> Screen<'_, W> {
     }
 
     fn places(&mut self) -> io::Result<()> {
-        let units = self.summary.occupancy.units();
-        if units.is_empty() {
+        if self.units.is_empty() {
             return Ok(());
         }
         self.section("By place")?;
+        let units = &self.units;
         let levels = [
-            ("XCC", grouped(&units, Unit::die)),
-            ("SE", grouped(&units, Unit::engine)),
-            ("CU", grouped(&units, Unit::whole)),
+            ("XCC", grouped(units, Unit::die)),
+            ("SE", grouped(units, Unit::engine)),
+            ("CU", grouped(units, Unit::whole)),
         ];
         let has_several_gpus =
             units.keys().any(|unit| Some(unit.gpu) != units.keys().next().map(|first| first.gpu));

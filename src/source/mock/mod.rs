@@ -73,8 +73,8 @@ impl Mock {
     pub fn new(processor: Processor) -> Self {
         let family = processor.family();
         let mut words = Words::new();
-        for layout in family.layouts() {
-            words.set(layout.register(), Some(0));
+        for register in family.registers() {
+            words.set(register, Some(0));
         }
         words.put(find!(family, Status.VALID), 1);
         Self {
