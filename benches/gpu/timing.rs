@@ -14,8 +14,8 @@ pub fn print() {
         rustc_minor()
     );
     println!(
-        "| Processor | Lanes | Region | Proton | After a load | Alone in a `loop` | in a `for` \
-         | Set-up | at most | Drop | VGPRs, few in use | 48 in use |"
+        "| Processor | Lanes | A further region | Proton | At most | After a load | Set-up | at most \
+         | Drop | VGPRs, few in use | 48 in use | for 16 regions |"
     );
     println!("|---|---|---|---|---|---|---|---|---|---|---|---|");
     let measured = env::var("PROTON_COSTS").ok();
@@ -27,15 +27,15 @@ pub fn print() {
             let proton = measured.as_deref().map_or("not run", |lines| proton(lines, target));
             println!(
                 "| {processor} | {lanes} | {} | {proton} | {} | {} | {} | {} | {} | {} | {} | {} |",
-                cost.region.max(cost.assigning),
+                cost.further,
+                cost.at_most(),
                 cost.after_load,
-                cost.turn,
-                cost.for_turn,
                 cost.set_up,
                 cost.set_up_at_most,
                 cost.drop,
                 cost.vgprs_when_few,
                 cost.vgprs_when_many,
+                cost.vgprs_for_sixteen,
             );
         }
     }

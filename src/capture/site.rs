@@ -22,7 +22,7 @@ named_enum! {
 ///
 /// It is a hash of the site's name and place, so a code object that has all of a capture's ids
 /// names them rightly, whichever build it is from. Two sites whose hashes meet are refused
-/// wherever names are loaded; for a pair, the odds of that are 1 in 67 million.
+/// wherever names are loaded; for a pair, the odds of that are 1 in 16 million.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SiteId(NonZero<u32>);
 
@@ -30,6 +30,9 @@ impl SiteId {
     /// The low bits, which hold the kind. A region's are zero, which leaves its log entry room for
     /// more of the clock.
     pub(super) const KIND_MASK: u32 = 0x3f;
+
+    /// The high bits, which a new id leaves zero so that one instruction can add it to the clock.
+    pub(super) const SPARE_BITS: u32 = 2;
 
     /// The id with these bits, if there is one.
     #[inline(always)]
@@ -108,7 +111,7 @@ impl<'a> Site<'a> {
         };
         let hash =
             hash(&[name.as_bytes(), module.as_bytes(), file.as_bytes(), &row, &offset, code]);
-        let bits = match hash & !SiteId::KIND_MASK {
+        let bits = match hash >> SiteId::SPARE_BITS & !SiteId::KIND_MASK {
             0 => SiteId::KIND_MASK + 1,
             bits => bits,
         };

@@ -29,8 +29,9 @@ pub struct Facts {
     pub has_extended_packet: bool,
     /// Whether workgroups may come in clusters.
     pub has_clusters: bool,
-    /// Whether one vector instruction can add a constant to a scalar register, and so move it too.
-    pub adds_as_it_moves: bool,
+    /// Whether a region saves an instruction by adding its id as a product. Before gfx10 the id then
+    /// takes a VGPR, which the parts that give a kernel only 64 cannot spare.
+    pub multiplies_region_id: bool,
     /// Whether scalar loads and messages have a counter of their own.
     pub has_kmcnt: bool,
 }

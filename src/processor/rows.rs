@@ -27,7 +27,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: false,
                 has_kmcnt: false,
             },
             Self::Gfx7 => &Facts {
@@ -47,7 +47,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: false,
                 has_kmcnt: false,
             },
             Self::Gfx8 => &Facts {
@@ -67,7 +67,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: false,
                 has_kmcnt: false,
             },
             Self::Gfx9 => &Facts {
@@ -87,7 +87,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: false,
                 has_kmcnt: false,
             },
             Self::Gfx908 => &Facts {
@@ -107,7 +107,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: false,
                 has_kmcnt: false,
             },
             Self::Gfx90a => &Facts {
@@ -127,7 +127,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: true,
                 has_kmcnt: false,
             },
             Self::Gfx942 | Self::Gfx950 => &Facts {
@@ -147,7 +147,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: false,
+                multiplies_region_id: true,
                 has_kmcnt: false,
             },
             Self::Gfx10_1 => &Facts {
@@ -167,7 +167,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: true,
+                multiplies_region_id: true,
                 has_kmcnt: false,
             },
             Self::Gfx10_3 => &Facts {
@@ -187,7 +187,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: true,
+                multiplies_region_id: true,
                 has_kmcnt: false,
             },
             Self::Gfx11 => &Facts {
@@ -212,7 +212,7 @@ impl Family {
                 gives_wave_index: false,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: true,
+                multiplies_region_id: true,
                 has_kmcnt: false,
             },
             Self::Gfx12 => &Facts {
@@ -232,7 +232,7 @@ impl Family {
                 gives_wave_index: true,
                 has_extended_packet: false,
                 has_clusters: false,
-                adds_as_it_moves: true,
+                multiplies_region_id: true,
                 has_kmcnt: true,
             },
             Self::Gfx12_5 => &Facts {
@@ -252,7 +252,7 @@ impl Family {
                 gives_wave_index: true,
                 has_extended_packet: true,
                 has_clusters: true,
-                adds_as_it_moves: true,
+                multiplies_region_id: true,
                 has_kmcnt: true,
             },
         }

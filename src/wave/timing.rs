@@ -18,7 +18,7 @@ use crate::source::{self, timing::Fence};
 macro_rules! cycles_around {
     ($work:expr $(,)?) => {{
         let mut fence = $crate::Fence::with_cycles();
-        $crate::__fenced!(fence, $work);
+        $crate::__fenced!(fence, $work, ());
         // SAFETY: the fence has been started and ended.
         unsafe { fence.into_value_and_cycles() }
     }};

@@ -15,19 +15,14 @@ pub fn check(gpu: &Executed) {
     let (region, set_up) = budgets(family);
     let cost = Cost::of(gpu);
     println!("{} in wave{}: {cost:?}", gpu.program.processor, gpu.lanes());
-    assert!(cost.region <= region, "{cost:?}");
-    assert!(cost.assigning <= region, "{cost:?}");
+    assert!(cost.at_most() <= region, "{cost:?}");
+    assert!(cost.after_load <= region + f64::from(family == Family::Gfx12_5), "{cost:?}");
     assert!(cost.set_up <= set_up, "{cost:?}");
     assert!(cost.set_up_at_most <= set_up, "{cost:?}");
-
-    // These pay for more than the region, as `Cost` says.
-    assert!(cost.after_load <= region + 1.0, "{cost:?}");
-    assert!(cost.turn <= region + 1.0, "{cost:?}");
-    assert!(cost.for_turn <= region + 3.0, "{cost:?}");
-
     assert!(cost.drop <= 14, "{cost:?}");
-    assert!(cost.vgprs_when_few <= 11, "{cost:?}");
+    assert!(cost.vgprs_when_few <= 12, "{cost:?}");
     assert!(cost.vgprs_when_many <= 9, "{cost:?}");
+    assert!(cost.vgprs_for_sixteen <= 16, "{cost:?}");
 
     // The first wave of a launch takes the path that writes the header.
     let job = Job { group: gpu.lanes(), ..Job::new("sixteen_regions", 2 * gpu.lanes(), 3) };

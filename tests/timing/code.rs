@@ -48,7 +48,7 @@ fn work_stays_in_its_region(gpu: &Executed) {
     assert_eq!(late.iter().sum::<usize>(), 9, "{late:?}");
     let early = multiplications(gpu, Job::new("from_a_constant", gpu.lanes(), 3), steady);
     assert_eq!(early, [0, 0, 0, 0, 1, 1, 0]);
-    for kernel in ["sixteen_regions", "sixteen_assigning"] {
+    for kernel in ["sixteen_regions", "sixteen_in_a_row"] {
         let counts = multiplications(gpu, Job::new(kernel, gpu.lanes(), 1), steady);
         assert_eq!(counts[2..34], [1, 0].repeat(16), "{kernel}");
     }
@@ -76,8 +76,8 @@ fn the_switch_leaves_the_code_as_if_nothing_had_been_there() {
         let lines = lines.filter_map(|line| line.split([';', '.']).next()).map(str::trim);
         lines.filter(|line| !line.is_empty()).collect::<Vec<_>>()
     };
-    assert!(instructions("loop_untimed").len() > 10);
-    assert_eq!(instructions("loop_with_everything"), instructions("loop_untimed"));
-    assert_eq!(instructions("sixteen_assigning"), instructions("sixteen_untimed"));
+    assert!(instructions("one_in_loop_untimed").len() > 10);
+    assert_eq!(instructions("one_with_everything"), instructions("one_in_loop_untimed"));
+    assert_eq!(instructions("sixteen_regions"), instructions("sixteen_regions_untimed"));
     assert_eq!(CodeObject::parse(&gpu.compiled.code_object).unwrap().sites(), []);
 }

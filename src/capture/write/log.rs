@@ -2,7 +2,8 @@
 //!
 //! The first lane stores each region through a [`Window`], whose hardware checks the bounds. The
 //! other lanes run the same store with a cursor beyond the window. When only some lanes run a
-//! region the first may not be among them, so that region goes to the shared buffer instead.
+//! region the first may not be among them, so the entry is emptied again, and the region goes to the
+//! shared buffer.
 //!
 //! Every region moves the cursor, on both paths. The compiler can then fold the steps into the
 //! stores' offsets, and a loop pays for one addition, however many regions it holds.
@@ -10,6 +11,7 @@
 use core::hint::cold_path;
 
 use super::buffer::{Buffer, SLOT};
+use super::entry::{Maker, emptied, entry};
 use super::leader::Leader;
 use super::record::{describe_wave, width_flag};
 use super::room::Room;
@@ -32,6 +34,14 @@ pub struct Log {
     divergent: u32,
     /// The site of the innermost open region, or 0. In a kernel it folds to a constant.
     parent: u32,
+}
+
+/// What a region keeps from its start to its end.
+#[derive(Clone, Copy, Debug)]
+pub struct OpenRegion {
+    parent: u32,
+    maker: Maker,
+    cursor: Cursor,
 }
 
 impl Log {
@@ -81,32 +91,48 @@ impl Log {
         Exec::new(self.lanes, wave::wave_size())
     }
 
-    /// Gives the fence for a region, and what `close` needs to know of the region around it.
+    /// Gives the fence for a region, and what `close` needs to know of it.
     #[inline(always)]
-    pub fn open<T>(&mut self, site: &Site<'_>) -> (Fence<T>, u32) {
-        let parent = core::mem::replace(&mut self.parent, site.id.bits());
-        (Fence::with_steady_clock(self.window.bytes()), parent)
+    pub fn open<T>(&mut self, site: &Site<'_>) -> (Fence<T, Cursor>, OpenRegion) {
+        let region = OpenRegion {
+            parent: core::mem::replace(&mut self.parent, site.id.bits()),
+            maker: Maker::new(site.id),
+            cursor: self.cursor,
+        };
+        (Fence::with_steady_clock(self.window.bytes()), region)
+    }
+
+    /// How far the regions inside `region` have moved the cursor.
+    #[inline(always)]
+    pub fn steps_in(&self, region: OpenRegion) -> Cursor {
+        self.cursor.since(region.cursor)
     }
 
     #[inline(always)]
-    pub fn close(&mut self, site: &'static Site<'static>, parent: u32, [start, end]: [u64; 2]) {
+    pub fn close(
+        &mut self,
+        site: &'static Site<'static>,
+        region: OpenRegion,
+        times: [u64; 2],
+        steps: Cursor,
+    ) {
         #[cfg(mock)]
         if super::leader::leads(source::exec()) {
             self.buffer.carry_name(site);
         }
-        self.parent = parent;
-        let (id, mut times) = (site.id.bits(), [start, end]);
-        let addend = timing::addend(id);
+        self.parent = region.parent;
+        self.cursor.restate(region.cursor, steps);
+
+        timing::await_clock();
+        let (offset, stored) = (self.cursor.get(), region.maker.entry(times));
+        self.window.store(offset, stored);
+        // A store's registers must rest for two instructions, and the test fills that time.
+        timing::keep_order();
         if source::exec() != self.lanes() {
             cold_path();
-            self.append_divergent(entry(times, id), parent);
-            // The two halves of the log's entry come out equal.
-            let start = end.wrapping_add(u64::from(id) << 32);
-            times = [timing::substitute(start), timing::substitute(end)];
-            timing::keep_order();
+            self.window.store(offset, emptied(stored));
+            self.append_divergent(entry(site.id, times), region.parent);
         }
-        timing::await_clock();
-        self.window.store(self.cursor.get(), entry(times, addend));
         self.cursor.advance(log::ENTRY_BYTES);
     }
 
@@ -136,11 +162,6 @@ impl Log {
 const fn parts(words: [u32; RECORD_WORDS]) -> [[u32; 4]; 3] {
     let [a, b, c, d, e, f, g, h, i, j, k, l] = words;
     [[a, b, c, d], [e, f, g, h], [i, j, k, l]]
-}
-
-#[inline(always)]
-const fn entry([start, end]: [u64; 2], site: u32) -> [u32; 4] {
-    [start as u32, (start >> 32) as u32, end as u32, ((end >> 32) as u32).wrapping_add(site)]
 }
 
 impl Drop for Log {

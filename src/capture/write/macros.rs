@@ -40,12 +40,12 @@ macro_rules! region {
             no_exit = $crate::capture::NoExit(&a_region_cannot_be_left_by_return_or_break);
 
             let site = $crate::__site!(Region, $name, $body);
-            let (mut fence, parent) = $timer.open(site);
-            $crate::__fenced!(fence, $body);
+            let (mut fence, region) = $timer.open(site);
+            $crate::__fenced!(fence, $body, $timer.steps_in(region));
             ::core::mem::forget(no_exit);
             let timer = $timer.reborrow();
             // SAFETY: the fence has been started and ended.
-            unsafe { timer.close(site, fence, parent) }
+            unsafe { timer.close(site, fence, region) }
         } else {
             $timer.reborrow();
             $body

@@ -3,6 +3,8 @@
 #[cfg(recording)]
 mod buffer;
 #[cfg(recording)]
+mod entry;
+#[cfg(recording)]
 mod leader;
 #[cfg(recording)]
 mod log;

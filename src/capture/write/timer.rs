@@ -3,9 +3,12 @@
 use core::marker::PhantomData;
 
 #[cfg(recording)]
-use super::log::Log;
+use super::log::{Log, OpenRegion};
 #[cfg(recording)]
-use crate::{capture::Site, source::timing::Fence};
+use crate::{
+    capture::Site,
+    source::timing::{Cursor, Fence},
+};
 
 /// One wave's timer, which [`region!`](crate::region) takes. It comes from
 /// [`Recorder::timer`](super::Recorder::timer).
@@ -23,8 +26,14 @@ pub struct Timer<'a> {
 impl Timer<'_> {
     #[cfg(recording)]
     #[inline(always)]
-    pub fn open<T>(&mut self, site: &Site<'_>) -> (Fence<T>, u32) {
+    pub fn open<T>(&mut self, site: &Site<'_>) -> (Fence<T, Cursor>, OpenRegion) {
         self.log.open(site)
+    }
+
+    #[cfg(recording)]
+    #[inline(always)]
+    pub fn steps_in(&self, region: OpenRegion) -> Cursor {
+        self.log.steps_in(region)
     }
 
     /// # Safety
@@ -34,12 +43,12 @@ impl Timer<'_> {
     pub unsafe fn close<T>(
         &mut self,
         site: &'static Site<'static>,
-        fence: Fence<T>,
-        parent: u32,
+        fence: Fence<T, Cursor>,
+        region: OpenRegion,
     ) -> T {
         // SAFETY: the caller's promise.
         unsafe {
-            self.log.close(site, parent, fence.times());
+            self.log.close(site, region, fence.times(), fence.note());
             fence.into_value()
         }
     }

@@ -10,24 +10,27 @@
 //!
 //! The work is not a closure, because on a GPU the variables that one captures may end up in scratch.
 
+use core::hint::cold_path;
 use core::mem::MaybeUninit;
 
-use super::{hidden, keep_order, true_in_the_end};
+use super::{hidden, keep_order, split_block, true_in_the_end};
 use crate::source::{self, WaveCall, When};
 
 /// What `__fenced!` needs around its branch.
 #[allow(missing_debug_implementations)]
-pub struct Fence<T> {
+pub struct Fence<T, Note = ()> {
     is_steady: bool,
     guard: Option<u32>,
     start: MaybeUninit<u64>,
     end: MaybeUninit<u64>,
     value: MaybeUninit<T>,
+    /// Unlike the value, a constant here stays one after the branch.
+    note: MaybeUninit<Note>,
     /// Keeps the lanes together from the end of the work until the fence is dropped.
     _call: Option<WaveCall>,
 }
 
-impl<T> Fence<T> {
+impl<T, Note: Copy> Fence<T, Note> {
     /// A fence with the cycle counter.
     #[inline(always)]
     pub fn with_cycles() -> Self {
@@ -40,6 +43,7 @@ impl<T> Fence<T> {
             value: super::opaque::garbage(),
             #[cfg(mock)]
             value: MaybeUninit::uninit(),
+            note: MaybeUninit::uninit(),
             _call: None,
         }
     }
@@ -51,15 +55,25 @@ impl<T> Fence<T> {
         Self { is_steady: true, guard: Some(guard), ..Self::with_cycles() }
     }
 
-    /// Always true.
+    /// Always false.
     #[inline(always)]
-    pub fn is_entered(&self) -> bool {
+    pub fn is_skipped(&self) -> bool {
         // LLVM removes a wave64's branch on a constant, but spends up to three instructions on a
         // wave32's. A guard makes that two.
         let guard = self.guard.filter(|_| source::wave_size() == crate::WaveSize::Wave32);
         // A constant's branch is removed only if nothing is scheduled between it and its condition.
         keep_order();
-        hidden(guard.unwrap_or(0)) != u32::MAX
+        let is_skipped = hidden(guard.unwrap_or(0)) == u32::MAX;
+        // The work's block must also come next. LLVM puts the arms below there, and merges the work into them.
+        if is_skipped {
+            cold_path();
+        } else if self.is_steady {
+            // A region directly inside would otherwise share the condition, and both would compute it.
+            split_block();
+        } else {
+            keep_order();
+        }
+        is_skipped
     }
 
     #[inline(always)]
@@ -81,7 +95,8 @@ impl<T> Fence<T> {
     /// Takes the work's value, and reads the clock after it.
     #[inline(always)]
     #[cfg_attr(mock, track_caller)]
-    pub fn end(&mut self, value: T) {
+    pub fn end(&mut self, value: T, note: Note) {
+        self.note = MaybeUninit::new(note);
         self.value = MaybeUninit::new(value);
         let _call = WaveCall::new(When::Called);
         self.end = self.read();
@@ -113,6 +128,15 @@ impl<T> Fence<T> {
 
     /// # Safety
     /// The fence has been ended.
+    #[cfg(recording)]
+    #[inline(always)]
+    pub(crate) unsafe fn note(&self) -> Note {
+        // SAFETY: the caller's promise.
+        unsafe { self.note.assume_init() }
+    }
+
+    /// # Safety
+    /// The fence has been ended.
     #[inline(always)]
     pub(crate) unsafe fn into_value(self) -> T {
         // SAFETY: the caller's promise.
@@ -120,25 +144,25 @@ impl<T> Fence<T> {
     }
 }
 
-/// Runs `$work` in the `Fence` called `$fence`, which is then started and ended.
+/// Runs `$work` in the `Fence` called `$fence`, which is then started and ended, and has the `$note`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __fenced {
-    ($fence:ident, $work:expr) => {
-        if $fence.is_entered() {
+    ($fence:ident, $work:expr, $note:expr) => {
+        if $fence.is_skipped() {
+            ::core::hint::cold_path();
+        } else {
             $fence.start();
             {
                 let value = $work;
                 #[allow(unreachable_code)]
-                $fence.end(value);
+                $fence.end(value, $note);
             }
             // LLVM optimises before it inlines, so the fork cannot be in a function.
             #[allow(unreachable_code)]
             if $fence.forks() {
                 $fence.take_fork();
             }
-        } else {
-            ::core::hint::cold_path();
         }
     };
 }

@@ -1,9 +1,10 @@
 //! The hardware's bounds-checked store, and what else a timer needs.
 
+use core::intrinsics::is_val_statically_known;
 use core::simd::{u32x2, u32x4};
 
-pub use super::opaque::hidden_long;
-use super::opaque::{hidden, keep_order, varying};
+use super::opaque::{hidden, keep_order};
+pub use super::opaque::{hidden_long, varying};
 use crate::Register;
 use crate::launch::packet;
 use crate::processor::facts::Descriptor;
@@ -53,7 +54,8 @@ declare_intrinsics! {
 pub struct Window {
     /// The descriptor's first half: the address, and above it what else the processor keeps there.
     base: u64,
-    rest: [u32; 2],
+    /// Kept whole, or LLVM would put it together again on each path to a store.
+    descriptor: u32x4,
     bytes: u32,
 }
 
@@ -65,16 +67,22 @@ impl Window {
         // A global address leaves the descriptor's other bits zero.
         let address = start.expose_provenance() as u64;
         match const { TARGET.family().facts().descriptor } {
-            Descriptor::Flags(flags) => Self { base: address, rest: [bytes, flags], bytes },
+            Descriptor::Flags(flags) => Self::from_parts(address, [bytes, flags], bytes),
             Descriptor::Wide => {
                 // Joined by shifts, the halves would take 64-bit constants.
                 let halves =
                     u32x2::from([address as u32, hidden((address >> 32) as u32 | bytes << 25)]);
                 // SAFETY: both are any eight bytes.
                 let base = unsafe { core::mem::transmute::<u32x2, u64>(halves) };
-                Self { base, rest: [bytes >> 7, 0], bytes }
+                Self::from_parts(base, [bytes >> 7, 0], bytes)
             }
         }
+    }
+
+    #[inline(always)]
+    const fn from_parts(base: u64, [third, fourth]: [u32; 2], bytes: u32) -> Self {
+        let descriptor = u32x4::from_array([base as u32, (base >> 32) as u32, third, fourth]);
+        Self { base, descriptor, bytes }
     }
 
     /// A window of the same length, `bytes` further on.
@@ -82,8 +90,9 @@ impl Window {
     /// # Safety
     /// As for [`new`](Self::new).
     #[inline(always)]
-    pub const unsafe fn moved(self, bytes: u32) -> Self {
-        Self { base: self.base.wrapping_add(bytes as u64), ..self }
+    pub unsafe fn moved(self, bytes: u32) -> Self {
+        let rest = [self.descriptor[2], self.descriptor[3]];
+        Self::from_parts(self.base.wrapping_add(bytes.into()), rest, self.bytes)
     }
 
     /// Passes the descriptor's constants through `same`, so that LLVM does not set them up ahead of time.
@@ -92,7 +101,8 @@ impl Window {
     /// `same` gives its argument.
     #[inline(always)]
     pub unsafe fn with_constants(self, same: impl Fn(u32) -> u32) -> Self {
-        Self { rest: [same(self.rest[0]), same(self.rest[1])], ..self }
+        let rest = [same(self.descriptor[2]), same(self.descriptor[3])];
+        Self::from_parts(self.base, rest, self.bytes)
     }
 
     #[inline(always)]
@@ -102,9 +112,8 @@ impl Window {
 
     #[inline(always)]
     pub fn store(self, offset: u32, data: [u32; 4]) {
-        let descriptor = [self.base as u32, (self.base >> 32) as u32, self.rest[0], self.rest[1]];
         // SAFETY: the store lands in the window or nowhere.
-        unsafe { buffer_store(data.into(), descriptor.into(), offset, 0, 0) }
+        unsafe { buffer_store(data.into(), self.descriptor, offset, 0, 0) }
     }
 
     /// Stores scalars, from vector registers that an earlier store has left. LLVM would move the
@@ -124,14 +133,32 @@ impl Window {
 pub struct Cursor(u32x2);
 
 impl Cursor {
+    /// With a wide descriptor, LLVM makes a step part of a store only if it knows that it cannot wrap.
+    const FOLDS_ANY_STEP: bool = !matches!(TARGET.family().facts().descriptor, Descriptor::Wide);
+
     #[inline(always)]
     pub fn new(offset: u32) -> Self {
+        // Hidden, it shares no sum with earlier stores, which would keep that sum in a register.
+        let offset = if Self::FOLDS_ANY_STEP { hidden(offset) } else { offset };
         Self([offset; 2].into())
     }
 
     #[inline(always)]
     pub fn advance(&mut self, bytes: u32) {
         self.0 += u32x2::from([bytes, 0]);
+    }
+
+    #[inline(always)]
+    pub fn since(self, earlier: Self) -> Self {
+        Self(self.0 - earlier.0)
+    }
+
+    /// Tells LLVM that this is `distance` from `earlier`. It can then fold steps that were made in a branch.
+    #[inline(always)]
+    pub fn restate(&mut self, earlier: Self, distance: Self) {
+        if Self::FOLDS_ANY_STEP && is_val_statically_known(distance.0[0]) {
+            self.0 = earlier.0 + distance.0;
+        }
     }
 
     #[inline(always)]
@@ -168,22 +195,6 @@ pub fn clustered_id() -> Option<[u32; 3]> {
 #[inline(always)]
 pub fn workgroups_or(count: impl FnOnce() -> f32) -> f32 {
     packet::workgroups_or(TARGET.family(), &source::gpu::packet(), count)
-}
-
-/// Where this is false, an entry takes the fewest instructions if it is moved first, two words at a time.
-const ADDS_AS_IT_MOVES: bool = TARGET.family().facts().adds_as_it_moves;
-
-/// Marks a constant that a later block adds to a clock reading.
-#[inline(always)]
-pub fn addend(constant: u32) -> u32 {
-    if ADDS_AS_IT_MOVES { varying(constant.into()) as u32 } else { constant }
-}
-
-/// Marks what one path puts in the place of a clock reading. Both paths then end with it in the
-/// same kind of register.
-#[inline(always)]
-pub fn substitute(time: u64) -> u64 {
-    if ADDS_AS_IT_MOVES { time } else { varying(time) }
 }
 
 /// Waits for both readings of the clock at once. From gfx12 on, LLVM may wait for each in turn.

@@ -1,9 +1,7 @@
 //! A store that checks its bounds, and what else a timer needs, on a host.
 
 // These only steer the GPU's compiler.
-pub use core::convert::{
-    identity as addend, identity as hidden_long, identity as scalar, identity as substitute,
-};
+pub use core::convert::{identity as hidden_long, identity as scalar, identity as varying};
 
 use crate::source;
 
@@ -60,6 +58,14 @@ impl Cursor {
 
     pub const fn advance(&mut self, bytes: u32) {
         self.0 = self.0.wrapping_add(bytes);
+    }
+
+    pub const fn since(self, earlier: Self) -> Self {
+        Self(self.0.wrapping_sub(earlier.0))
+    }
+
+    pub const fn restate(&mut self, earlier: Self, distance: Self) {
+        self.0 = earlier.0.wrapping_add(distance.0);
     }
 
     pub const fn get(self) -> u32 {

@@ -7,7 +7,7 @@ cfg_if::cfg_if! {
         mod opaque;
         #[cfg(recording)]
         mod gpu;
-        pub use opaque::{hidden, keep_order, true_in_the_end};
+        pub use opaque::{hidden, keep_order, split_block, true_in_the_end};
         #[cfg(recording)]
         pub use gpu::*;
     } else {
@@ -18,9 +18,11 @@ cfg_if::cfg_if! {
 
         pub const fn keep_order() {}
 
+        pub const fn split_block() {}
+
         pub const fn true_in_the_end() -> bool {
- true
- }
+            true
+        }
 
         pub const fn hidden(value: u32) -> u32 {
             value

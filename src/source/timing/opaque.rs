@@ -12,6 +12,8 @@ macro_rules! annotations {
             /// Becomes `true` after the optimiser has run, and before branches are laid out.
             #[link_name = "llvm.experimental.widenable.condition"]
             pub safe fn true_in_the_end() -> bool;
+            #[link_name = "llvm.amdgcn.kill"]
+            fn keep_lanes_if(condition: bool);
             $(
                 /// Gives `value`, but says so only to instruction selection.
                 #[link_name = $link_name]
@@ -35,6 +37,13 @@ pub fn keep_order() {
     unsafe { sched_barrier(0) }
 }
 
+/// Ends a block of machine code. Like a region's store, it counts as a write to any memory.
+#[inline(always)]
+pub fn split_block() {
+    // SAFETY: the condition is true.
+    unsafe { keep_lanes_if(hidden(0) == 0) }
+}
+
 #[inline(always)]
 pub fn hidden(value: u32) -> u32 {
     // SAFETY: the value comes back unchanged.
@@ -44,27 +53,36 @@ pub fn hidden(value: u32) -> u32 {
 /// `value`, which later blocks take to differ between lanes, and so keep in vector registers.
 #[cfg(recording)]
 #[inline(always)]
-pub fn varying(value: u64) -> u64 {
+pub fn varying(value: u32) -> u32 {
     let lane = crate::source::lane_id();
     // SAFETY: the value comes back unchanged.
-    unsafe { hide_64(MaybeUninit::new(value), null(), null(), lane).assume_init() }
+    unsafe { hide_32(MaybeUninit::new(value), null(), null(), lane).assume_init() }
 }
 
 /// An undefined value that LLVM does not know to be one, in its first 64 fields. A region's value then
 /// keeps its registers. Otherwise it may take those of the last store, and wait for that.
 #[inline(always)]
 pub fn garbage<T>() -> MaybeUninit<T> {
+    /// Not an array, which rustc fills with a loop. That would keep LLVM from simplifying the
+    /// loops around the region.
+    #[repr(C)]
+    #[derive(Clone, Copy)]
+    struct Four<T>(T, T, T, T);
+
+    #[inline(always)]
+    const fn four<T: Copy>(part: T) -> Four<T> {
+        Four(part, part, part, part)
+    }
+
     #[repr(C)]
     union Overlay<T, Unit: Copy> {
         value: ManuallyDrop<MaybeUninit<T>>,
-        units: [[Unit; 8]; 8],
+        units: Four<Four<Four<Unit>>>,
     }
 
-    // A loop here would outlive the pass that puts the value in registers.
     #[inline(always)]
     fn filled<T, Unit: Copy>(unit: Unit) -> MaybeUninit<T> {
-        let row = [unit, unit, unit, unit, unit, unit, unit, unit];
-        let overlay = Overlay { units: [row, row, row, row, row, row, row, row] };
+        let overlay = Overlay { units: four(four(four(unit))) };
         // SAFETY: a `MaybeUninit` may hold anything.
         ManuallyDrop::into_inner(unsafe { overlay.value })
     }
@@ -76,6 +94,7 @@ pub fn garbage<T>() -> MaybeUninit<T> {
         _ => filled(hide_64(MaybeUninit::uninit(), null(), null(), 0)),
     }
 }
+
 #[cfg(recording)]
 #[inline(always)]
 pub fn hidden_long(value: u64) -> u64 {

@@ -210,7 +210,6 @@ fn long(name: &str) -> Option<fn(u64, u64, u64) -> u64> {
         "min_u64" => |a, b, _| a.min(b),
         "max_u64" => |a, b, _| a.max(b),
         "lshl_add_u64" => |a, b, c| (a << (b & 7)).wrapping_add(c),
-        "mad_nc_u64_u32" => |a, b, c| (extract(a, 0, 32) * extract(b, 0, 32)).wrapping_add(c),
         _ => return None,
     })
 }

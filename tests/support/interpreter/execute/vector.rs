@@ -150,13 +150,21 @@ fn with_masks(parsed: &Parsed) -> Option<PerLane> {
             }))
         }
         ("mad", &[to, carry, a, b, c]) if matches!(rest, "u64_u32" | "co_u64_u32") => {
-            Some(PerLane::new(to, carry, move |registers, lane| {
-                let [a, b] = [a, b].map(|source| extract(registers.read(source, lane), 0, 32));
-                (a * b).overflowing_add(registers.read(c, lane))
-            }))
+            Some(wide_product(to, carry, [a, b, c]))
+        }
+        ("mad", &[to, a, b, c]) if rest == "nc_u64_u32" => {
+            Some(wide_product(to, Operand::Null, [a, b, c]))
         }
         _ => None,
     }
+}
+
+/// The product of two words, plus 64 bits.
+fn wide_product(to: Operand, carry: Operand, [a, b, c]: [Operand; 3]) -> PerLane {
+    PerLane::new(to, carry, move |registers, lane| {
+        let [a, b] = [a, b].map(|source| extract(registers.read(source, lane), 0, 32));
+        (a * b).overflowing_add(registers.read(c, lane))
+    })
 }
 
 /// Sums and differences of 32 bits. One name may have a carry on gfx8 and none on gfx9.

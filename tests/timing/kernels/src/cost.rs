@@ -1,56 +1,95 @@
-//! The same work with and without regions, and work that the compiler would like to move.
+//! The same work with regions and without.
 
-use amdgcn_hwreg::{cycles_around, record, region, wave_assert};
+use amdgcn_hwreg::{record, wave_assert, workitem_id};
 
-/// One multiplication, which the tests look for, and one more instruction.
+use crate::word::step;
+
+/// A value that differs between lanes, and that takes no load.
 #[inline(always)]
-fn step(x: u32) -> u32 {
-    x.wrapping_mul(x) ^ 5
+fn seed(count: u32) -> u32 {
+    workitem_id()[0] ^ count
 }
 
-macro_rules! three {
-    ($($statement:tt)*) => {
-        $($statement)*; $($statement)*; $($statement)*;
+/// Declares each kernel twice: as written, and without timing, with `_untimed` after its name.
+macro_rules! twins {
+    ($($(#[$attribute:meta])* fn $name:ident($timer:ident, $data:pat, $count:pat) $body:block)+) => {
+        mod timed {
+            use amdgcn_hwreg::region;
+
+            use super::{seed, step};
+
+            kernels! {$(
+                fn $name(recorder, $data, $count) {
+                    let mut $timer = recorder.timer();
+                    $body
+                }
+            )+}
+        }
+
+        mod untimed {
+            use super::{no_region as region, seed, step};
+
+            kernels! { "_untimed" $(
+                fn $name(mut $timer, $data, $count) $body
+            )+}
+        }
     };
 }
 
+macro_rules! no_region {
+    ($timer:ident, $name:expr, $work:expr) => {{
+        let _ = &mut $timer;
+        $work
+    }};
+}
+use no_region;
+
+/// Runs each `$step` for eight names, so that no two regions are one site.
 macro_rules! eight {
-    ($($statement:tt)*) => {
-        $($statement)*; $($statement)*; $($statement)*; $($statement)*;
-        $($statement)*; $($statement)*; $($statement)*; $($statement)*;
+    ($name:ident, $($step:expr),+) => {
+        $(eight!(@ $name, $step, "a" "b" "c" "d" "e" "f" "g" "h");)+
+    };
+    (@ $name:ident, $step:expr, $($text:literal)+) => {$({
+        #[allow(dead_code)]
+        const $name: &str = concat!($text, stringify!($step));
+        $step;
+    })+};
+}
+
+/// Like a region, this keeps a loop from being unrolled. It takes no instruction.
+macro_rules! keep_rolled {
+    () => {
+        core::arch::amdgpu::wave_barrier()
     };
 }
 
-/// A loop of `$turns` turns, at least one, that the compiler builds alike with and without regions.
-macro_rules! repeat {
-    ($turns:ident, $body:block) => {
-        let mut left = $turns;
+/// Runs `$body` `$turns` times, at least once, on an `$x` that comes from and goes to `$data`.
+macro_rules! in_loop {
+    ($data:ident, $turns:ident, $x:ident = $start:expr, $body:expr) => {
+        let (mut $x, mut left) = ($start, $turns);
         loop {
-            // Like a region, this keeps the loop from being unrolled. It takes no instruction.
-            core::arch::amdgpu::wave_barrier();
-            $body
+            keep_rolled!();
+            $body;
             left -= 1;
             if left == 0 {
                 break;
             }
         }
-    };
-}
-
-/// A loop that runs each `$step` eight times.
-macro_rules! eights {
-    ($data:ident, $turns:ident, $x:ident = $start:expr, $($step:expr),+) => {
-        let mut $x = $start;
-        repeat!($turns, { $(eight!($step);)+ });
         $data.set($x);
     };
+    ($data:ident, $turns:ident, $x:ident, $body:expr) => {
+        in_loop!($data, $turns, $x = seed($turns), $body);
+    };
 }
 
-/// A loop with one `$step`. The step before it waits for the load.
-macro_rules! one {
-    ($data:ident, $turns:ident, $x:ident, $step:expr) => {
-        let mut $x = step($data.get());
-        repeat!($turns, { $x = $step });
+/// The same as a `for` over a range.
+macro_rules! in_for {
+    ($data:ident, $turns:ident, $x:ident, $body:expr) => {
+        let mut $x = seed($turns);
+        for _ in 0..$turns {
+            keep_rolled!();
+            $body;
+        }
         $data.set($x);
     };
 }
@@ -59,126 +98,133 @@ macro_rules! one {
 macro_rules! each {
     ($index:ident, $body:expr) => {{
         let mut $index = 48;
-        eight!(three!($index -= 1; $body; $index -= 1; $body));
+        each!(@ { $index -= 1; $body }, { $index -= 1; $body });
     }};
+    (@ $one:expr, $other:expr) => {
+        eight!(UNUSED, $one, $other, $one, $other, $one, $other)
+    };
 }
 
-/// A loop that keeps 48 values in vector registers, and runs `$work` on them. With many more it
-/// would spill on gfx8 and gfx9, where a kernel for any workgroup size has 64 registers.
-macro_rules! crowded {
-    ($data:ident, $turns:ident, $values:ident, $work:expr) => {
+/// A loop that keeps 48 `$values` in vector registers. With many more it would spill on gfx8 and
+/// gfx9, where a kernel for any workgroup size has 64 registers.
+macro_rules! in_crowd {
+    ($data:ident, $turns:ident, $values:ident, $body:expr) => {
         let (mut $values, mut sum) = ([$data.get(); 48], 0);
         each!(index, $values[index] ^= index as u32);
-        repeat!($turns, { $work });
+        for _ in 0..$turns {
+            keep_rolled!();
+            $body;
+        }
         each!(index, sum ^= $values[index]);
         $data.set(sum);
     };
 }
 
+twins! {
+    fn one_in_loop(timer, data, turns) {
+        in_loop!(data, turns, x, x = region!(timer, "step", step(x)));
+    }
+    fn one_in_for(timer, data, turns) {
+        in_for!(data, turns, x, x = region!(timer, "step", step(x)));
+    }
+    fn one_assigning(timer, data, turns) {
+        in_for!(data, turns, x, region!(timer, "step", x = step(x)));
+    }
+    fn one_loading(timer, data, turns) {
+        in_for!(data, turns, x, x ^= region!(timer, "load", data.load()));
+    }
+    fn one_after_load(timer, data, turns) {
+        in_loop!(data, turns, x = data.get(), x = region!(timer, "step", step(x)));
+    }
+    fn one_in_a_region(timer, data, turns) {
+        region!(timer, "all", { in_for!(data, turns, x, x = region!(timer, "step", step(x))); });
+    }
+    fn two_nested(timer, data, turns) {
+        in_for!(data, turns, x, x = region!(timer, "outer", step(region!(timer, "inner", step(x)))));
+    }
+    fn three_nested(timer, data, turns) {
+        in_for!(data, turns, x, region!(timer, "outer", {
+            x = region!(timer, "one", step(x));
+            x = region!(timer, "other", step(x));
+        }));
+    }
+    fn three_phases(timer, data, turns) {
+        in_for!(data, turns, x, {
+            let loaded = region!(timer, "load", data.load());
+            x = region!(timer, "step", step(x ^ loaded));
+            region!(timer, "store", data.set(x));
+        });
+    }
+    fn eight_regions(timer, data, turns) {
+        in_loop!(data, turns, x, { eight!(NAME, x = region!(timer, NAME, step(x))); });
+    }
+    fn eight_assigning(timer, data, turns) {
+        in_loop!(data, turns, x, { eight!(NAME, region!(timer, NAME, x = step(x))); });
+    }
+    fn eight_after_load(timer, data, turns) {
+        in_loop!(data, turns, x = data.get(), { eight!(NAME, x = region!(timer, NAME, step(x))); });
+    }
+    fn sixteen_after_load(timer, data, turns) {
+        in_loop!(data, turns, x = data.get(), {
+            eight!(NAME, x = region!(timer, NAME, step(x)), region!(timer, NAME, x = step(x)));
+        });
+    }
+    fn sixteen_regions(timer, data, turns) {
+        in_loop!(data, turns, x, {
+            eight!(NAME, x = region!(timer, NAME, step(x)), region!(timer, NAME, x = step(x)));
+        });
+    }
+    fn eight_in_a_row(timer, data, count) {
+        let mut x = seed(count);
+        eight!(NAME, x = region!(timer, NAME, step(x)));
+        data.set(x);
+    }
+    fn sixteen_in_a_row(timer, data, count) {
+        let mut x = seed(count);
+        eight!(NAME, x = region!(timer, NAME, step(x)), region!(timer, NAME, x = step(x)));
+        data.set(x);
+    }
+    fn sixteen_nested(timer, data, count) {
+        let mut x = seed(count);
+        eight!(NAME, x = region!(timer, NAME, step(region!(timer, NAME, step(x)))));
+        data.set(x);
+    }
+    fn eight_in_a_row_after_load(timer, data, _) {
+        let mut x = data.get();
+        eight!(NAME, x = region!(timer, NAME, step(x)));
+        data.set(x);
+    }
+    fn sixteen_in_a_row_after_load(timer, data, _) {
+        let mut x = data.get();
+        eight!(NAME, x = region!(timer, NAME, step(x)), region!(timer, NAME, x = step(x)));
+        data.set(x);
+    }
+    fn crowded(timer, data, turns) {
+        in_crowd!(data, turns, values, region!(timer, "step", each!(index, values[index] = step(values[index]))));
+    }
+    fn crowded_with_sixteen(timer, data, turns) {
+        in_crowd!(data, turns, values, {
+            each!(index, values[index] = step(values[index]));
+            eight!(NAME, region!(timer, NAME, values[0] = step(values[0])), region!(timer, NAME, values[1] = step(values[1])));
+        });
+    }
+}
+
 kernels! {
-    fn sixteen_untimed(_, data, turns) {
-        eights!(data, turns, x = step(data.get()), x = step(x), x = step(x));
-    }
-    fn eight_untimed(_, data, turns) {
-        eights!(data, turns, x = step(data.get()), x = step(x));
-    }
-    fn sixteen_regions(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = step(data.get()), x = region!(timer, "step", step(x)), x = region!(timer, "more", step(x)));
-    }
-    fn eight_regions(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = step(data.get()), x = region!(timer, "step", step(x)));
-    }
-    fn sixteen_assigning(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = step(data.get()), region!(timer, "step", x = step(x)), region!(timer, "more", x = step(x)));
-    }
-    fn eight_assigning(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = step(data.get()), region!(timer, "step", x = step(x)));
-    }
-    fn sixteen_after_load(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = data.get(), x = region!(timer, "step", step(x)), x = region!(timer, "more", step(x)));
-    }
-    fn eight_after_load(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        eights!(data, turns, x = data.get(), x = region!(timer, "step", step(x)));
-    }
-    fn loop_untimed(_, data, turns) {
-        one!(data, turns, x, step(x));
-    }
-    fn loop_of_one_region(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        one!(data, turns, x, region!(timer, "step", step(x)));
-    }
-    fn loop_without_drop(recorder, data, turns) {
+    fn one_without_drop(recorder, data, turns) {
         let mut timer = core::mem::ManuallyDrop::new(recorder.timer());
-        one!(data, turns, x, region!(timer, "step", step(x)));
+        in_loop!(data, turns, x, x = amdgcn_hwreg::region!(timer, "step", step(x)));
     }
-    fn for_untimed(_, data, turns) {
-        let mut x = step(data.get());
-        for _ in 0..turns {
-            core::arch::amdgpu::wave_barrier();
-            x = step(x);
-        }
-        data.set(x);
-    }
-    fn for_of_one_region(recorder, data, turns) {
+    /// With recording off, this is `one_in_loop_untimed`.
+    fn one_with_everything(recorder, data, turns) {
         let mut timer = recorder.timer();
-        let mut x = step(data.get());
-        for _ in 0..turns {
-            x = region!(timer, "step", step(x));
-        }
-        data.set(x);
-    }
-    fn crowded_untimed(_, data, turns) {
-        crowded!(data, turns, values, each!(index, values[index] = step(values[index])));
-    }
-    fn crowded_in_region(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        crowded!(data, turns, values, region!(timer, "step", each!(index, values[index] = step(values[index]))));
-    }
-    /// Three multiplications outside, and one, two and three inside, whose result few lanes use.
-    fn used_late(recorder, data, limit) {
-        let mut timer = recorder.timer();
-        let (mut x, mut y) = (step(data.get()), data.get() + 1);
-        region!(timer, "one", x = step(x));
-        let z = region!(timer, "two", step(step(y)));
-        y = step(y ^ z);
-        region!(timer, "three", { x = step(step(x)); y = step(y) });
-        if data.get() < limit {
-            data.set(step(x ^ y));
-        }
-    }
-    /// Where a value may be a constant, the compiler would like to work on it sooner.
-    fn from_a_constant(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        let mut sum = 0;
-        region!(timer, "sum", for turn in 0..turns { sum ^= data.get() << (turn % 32) });
-        let row = region!(timer, "next", { let x = step(sum); [x; 70] });
-        data.set(step(row[69]));
-    }
-    fn cycles_used_late(_, data, limit) {
-        let mut x = step(data.get());
-        let (y, cycles) = cycles_around!({ x = step(x); step(x) });
-        if data.get() < limit {
-            data.set(step(x ^ y) ^ cycles as u32);
-        }
-    }
-    /// With recording off, this is `loop_untimed`.
-    fn loop_with_everything(recorder, data, turns) {
-        let mut timer = recorder.timer();
-        let mut x = step(data.get());
         recorder.record_timed(1);
-        region!(timer, "all", {
-            repeat!(turns, {
+        amdgcn_hwreg::region!(timer, "all", {
+            in_loop!(data, turns, x, {
                 wave_assert!(recorder, x != 77, "lucky", x);
-                x = region!(timer, "step", step(x));
+                x = amdgcn_hwreg::region!(timer, "step", step(x));
+                record!(recorder, "result", x);
             });
         });
-        record!(recorder, "result", x);
-        data.set(x);
     }
 }

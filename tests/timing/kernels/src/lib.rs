@@ -3,11 +3,12 @@
 #![no_std]
 #![feature(abi_gpu_kernel, stdarch_amdgpu)]
 
-/// Declares kernels that take a capture's buffer, a word for each work-item, and a count.
+/// Declares kernels that take a capture's buffer, a word for each work-item, and a count. A text
+/// before them is added to their names.
 macro_rules! kernels {
-    ($($(#[$attribute:meta])* fn $name:ident($recorder:pat, $data:pat, $count:pat) $body:block)+) => {$(
+    ($suffix:literal $($(#[$attribute:meta])* fn $name:ident($recorder:pat, $data:pat, $count:pat) $body:block)+) => {$(
         $(#[$attribute])*
-        #[unsafe(no_mangle)]
+        #[unsafe(export_name = concat!(stringify!($name), $suffix))]
         unsafe extern "gpu-kernel" fn $name(buffer: *mut u32, words: u32, data: *mut u32, count: u32) {
             // SAFETY: the tests pass a zeroed buffer of this length.
             let $recorder = unsafe { amdgcn_hwreg::capture::Recorder::from_raw(buffer, words) };
@@ -15,10 +16,14 @@ macro_rules! kernels {
             $body
         }
     )+};
+    ($($kernels:tt)+) => {
+        kernels! { "" $($kernels)+ }
+    };
 }
 
 mod behaviour;
 mod cost;
+mod movement;
 mod word;
 
 #[panic_handler]

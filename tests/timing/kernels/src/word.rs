@@ -1,4 +1,4 @@
-//! The word that a work-item reads and writes.
+//! The word that a work-item reads and writes, and the work on it.
 
 use amdgcn_hwreg::workitem_id;
 
@@ -18,9 +18,22 @@ impl Word {
         unsafe { self.0.read() }
     }
 
+    /// Reads it and waits for it, on the spot.
+    #[inline(always)]
+    pub fn load(self) -> u32 {
+        // SAFETY: as above.
+        unsafe { self.0.read_volatile() }
+    }
+
     #[inline(always)]
     pub fn set(self, value: u32) {
         // SAFETY: as above.
         unsafe { self.0.write(value) }
     }
+}
+
+/// One multiplication, which the tests look for, and one more instruction.
+#[inline(always)]
+pub fn step(x: u32) -> u32 {
+    x.wrapping_mul(x) ^ 5
 }
