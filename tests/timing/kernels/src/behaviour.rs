@@ -16,7 +16,7 @@ fn helper(timer: &mut Timer<'_>, x: u32) -> u32 {
 kernels! {
     fn nested(recorder, data, turns) {
         let mut timer = recorder.timer();
-        let mut x = region!(timer, "load", data.get());
+        let mut x = region!(timer, "load", data.load());
         region!(timer, "mainloop", for _ in 0..turns {
             x = region!(timer, "turn", helper(&mut timer, x + 1));
         });

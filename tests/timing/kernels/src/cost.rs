@@ -2,7 +2,7 @@
 
 use amdgcn_hwreg::{record, wave_assert, workitem_id};
 
-use crate::word::step;
+use crate::step;
 
 /// A value that differs between lanes, and that takes no load.
 #[inline(always)]

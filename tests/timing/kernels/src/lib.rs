@@ -26,6 +26,12 @@ mod cost;
 mod movement;
 mod word;
 
+/// The work in a region: one multiplication, which the tests look for, and one more instruction.
+#[inline(always)]
+fn step(x: u32) -> u32 {
+    x.wrapping_mul(x) ^ 5
+}
+
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     loop {}

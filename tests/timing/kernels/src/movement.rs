@@ -2,7 +2,7 @@
 
 use amdgcn_hwreg::{cycles_around, region};
 
-use crate::word::step;
+use crate::step;
 
 kernels! {
     /// Three multiplications outside, and one, two and three inside, whose result few lanes use.

@@ -1,4 +1,4 @@
-//! The word that a work-item reads and writes, and the work on it.
+//! The word that a work-item reads and writes.
 
 use amdgcn_hwreg::workitem_id;
 
@@ -30,10 +30,4 @@ impl Word {
         // SAFETY: as above.
         unsafe { self.0.write(value) }
     }
-}
-
-/// One multiplication, which the tests look for, and one more instruction.
-#[inline(always)]
-pub fn step(x: u32) -> u32 {
-    x.wrapping_mul(x) ^ 5
 }
