@@ -10,6 +10,7 @@ mod timing;
 
 #[doc(hidden)]
 pub use crate::source::timing::Fence;
+pub use crate::source::timing::TimedInput;
 pub use cu_key::cu_key;
 pub use cu_table::CuTable;
 pub use position::*;

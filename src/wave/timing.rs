@@ -7,7 +7,7 @@ use crate::source::{self, timing::Fence};
 /// and the cycles that it took.
 ///
 /// Nothing ties arithmetic to a clock, so the compiler moves it out from between two plain calls of
-/// `cycles()`. Here it stays.
+/// `cycles()`. Here it stays. It takes `inputs = [..]` first, as [`region!`](crate::region) does.
 ///
 /// ```
 /// let (square, cycles) = amdgcn_hwreg::cycles_around!(7 * 7);
@@ -16,6 +16,10 @@ use crate::source::{self, timing::Fence};
 /// ```
 #[macro_export]
 macro_rules! cycles_around {
+    (inputs = [$($input:expr),* $(,)?], $work:expr $(,)?) => {{
+        $($crate::TimedInput::hold(&$input);)*
+        $crate::cycles_around!($work)
+    }};
     ($work:expr $(,)?) => {{
         let mut fence = $crate::Fence::with_cycles();
         $crate::__fenced!(fence, $work, ());

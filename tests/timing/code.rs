@@ -7,12 +7,7 @@ use crate::gpu::Target;
 
 pub fn check(gpu: &Executed) {
     work_stays_in_its_region(gpu);
-    for segment in ["private", "group"] {
-        let directive = format!(".amdhsa_{segment}_segment_fixed_size ");
-        let sizes =
-            gpu.compiled.listing.lines().filter_map(|line| line.trim().strip_prefix(&directive));
-        assert_eq!(sizes.max(), Some("0"), "{segment} memory is used");
-    }
+    takes_no_memory(&gpu.compiled.listing);
     assert!(!gpu.compiled.listing.contains("s_swap"), "a call is left");
 
     // Each name is in the file once for each site, which is in its note.
@@ -24,6 +19,24 @@ pub fn check(gpu: &Executed) {
     );
     assert!(code.sites().iter().any(|site| site.name == "item() < 1024"));
     assert!(code.sites().iter().filter(|site| site.name == "after").count() == 2);
+}
+
+fn takes_no_memory(listing: &str) {
+    for segment in ["private", "group"] {
+        let directive = format!(".amdhsa_{segment}_segment_fixed_size ");
+        let sizes = listing.lines().filter_map(|line| line.trim().strip_prefix(&directive));
+        assert_eq!(sizes.max(), Some("0"), "{segment} memory is used");
+    }
+}
+
+#[test]
+fn a_build_for_size_takes_no_memory_either() {
+    let build = device::build(Target { cpu: "gfx942", lanes: 64 }).flags("-Copt-level=z");
+    let listing = build.compile().listing;
+    for kernel in ["nested", "arms", "named"] {
+        let (_, rest) = listing.split_once(&format!(".amdhsa_kernel {kernel}\n")).unwrap();
+        takes_no_memory(rest.split(".end_amdhsa_kernel").next().unwrap());
+    }
 }
 
 /// The multiplications between one clock read and the next.
@@ -48,6 +61,8 @@ fn work_stays_in_its_region(gpu: &Executed) {
     assert_eq!(late.iter().sum::<usize>(), 9, "{late:?}");
     let early = multiplications(gpu, Job::new("from_a_constant", gpu.lanes(), 3), steady);
     assert_eq!(early, [0, 0, 0, 0, 1, 1, 0]);
+    let named = multiplications(gpu, Job::new("with_inputs", gpu.lanes(), 3), steady);
+    assert_eq!(named, [0, 0, 3, 0, 1, 0, 1, 0, 0]);
     for kernel in ["sixteen_regions", "sixteen_in_a_row"] {
         let counts = multiplications(gpu, Job::new(kernel, gpu.lanes(), 1), steady);
         assert_eq!(counts[2..34], [1, 0].repeat(16), "{kernel}");
@@ -62,6 +77,8 @@ fn work_stays_in_its_region(gpu: &Executed) {
         multiplications(gpu, Job::new("cycles_used_late", gpu.lanes(), 9), cycles),
         [1, 2, 1]
     );
+    let named = multiplications(gpu, Job::new("cycles_with_inputs", gpu.lanes(), 9), cycles);
+    assert_eq!(named, [0, 2, 0]);
 }
 
 #[test]

@@ -5,12 +5,13 @@
 use super::device::{Device, Executed, Job};
 
 /// Kernels with regions in a loop, and how many.
-const LOOPS: [(&str, usize); 11] = [
+const LOOPS: [(&str, usize); 12] = [
     ("one_in_loop", 1),
     ("one_in_for", 1),
     ("one_assigning", 1),
     ("one_loading", 1),
     ("one_in_a_region", 1),
+    ("one_of_two_arms", 1),
     ("two_nested", 2),
     ("three_nested", 3),
     ("three_phases", 3),

@@ -78,7 +78,11 @@ impl Log {
             // SAFETY: this wave has claimed it all, and the recorder's borrow outlives the log. The
             // head is left out so that even a cursor that has wrapped cannot harm it.
             window: unsafe { window.moved(8 * SLOT) },
-            lanes: room.lanes,
+            // Hidden, a wave32's mask is never widened for the comparison.
+            lanes: match exec.wave_size() {
+                WaveSize::Wave32 => timing::hidden(room.lanes as u32).into(),
+                WaveSize::Wave64 => room.lanes,
+            },
             cursor: Cursor::new(cursor),
             divergent: 0,
             parent: 0,
@@ -154,6 +158,8 @@ impl Log {
         leader.store(slot, 0, first);
         leader.store(slot, 16, second);
         leader.store(slot, 32, third);
+        // Or LLVM would share that store between the regions in two arms, and every wave would branch around it.
+        timing::keep_order();
     }
 }
 

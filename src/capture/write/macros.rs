@@ -20,8 +20,18 @@
 ///
 /// The work of the expression stays between the two clock reads, whether it gives its results
 /// as a value or assigns them to variables. What the compiler does only once, because it is the same
-/// in each turn of a loop or in another region, is no longer this region's work. It may also move work
-/// to or from code that stands in no region, so give each phase one; `docs/timing.md` has the cases.
+/// in each turn of a loop or in another region, is no longer this region's work.
+///
+/// Where an earlier loop or `if` may leave a variable a constant, the compiler can start on it before
+/// the region. Name such variables as `inputs`, which takes no instruction. `docs/timing.md` has the cases.
+///
+/// ```
+/// # let mut timer = amdgcn_hwreg::capture::Recorder::new(&mut []).timer();
+/// # let row = [1.0_f32, 2.0];
+/// let sum: f32 = row.iter().sum();
+/// let scaled = amdgcn_hwreg::region!(timer, "epilogue", inputs = [sum], sum * 1.5 + 0.25);
+/// assert_eq!(scaled, 4.75);
+/// ```
 ///
 /// A jump out of a region, by `return`, `?`, `break` or `continue`, would leave it without an end,
 /// and does not compile. Let the region give a value, and jump after it.
@@ -32,6 +42,16 @@
 /// ```
 #[macro_export]
 macro_rules! region {
+    ($timer:expr, $name:expr, inputs = [$($input:expr),* $(,)?], $body:expr $(,)?) => {{
+        $crate::__if_recording! {{
+            $($crate::TimedInput::hold(&$input);)*
+        } else {
+            if false {
+                $($crate::TimedInput::hold(&$input);)*
+            }
+        }}
+        $crate::region!($timer, $name, $body)
+    }};
     ($timer:expr, $name:expr, $body:expr $(,)?) => {
         $crate::__if_recording! {{
             // Declared in this order, they pass the borrow checker only where the first is forgotten.

@@ -88,11 +88,19 @@ pub unsafe fn store<const COUNT: usize>(to: *mut u32, words: [u32; COUNT]) {
     #[repr(C, packed(4))]
     struct Part(core::simd::u32x4);
 
+    const { assert!(COUNT < 16) };
     let (parts, rest) = words.as_chunks();
+    // A loop would stay one at opt-level "z", and keep the words in scratch.
     // SAFETY: the caller's promise; a part is four words, aligned as one.
     unsafe {
-        for (index, &part) in parts.iter().enumerate() {
-            to.cast::<Part>().add(index).write(Part(part.into()));
+        if let [part, ..] = *parts {
+            to.cast::<Part>().write(Part(part.into()));
+        }
+        if let [_, part, ..] = *parts {
+            to.cast::<Part>().add(1).write(Part(part.into()));
+        }
+        if let [_, _, part] = *parts {
+            to.cast::<Part>().add(2).write(Part(part.into()));
         }
         to.add(parts.len() * 4).copy_from_nonoverlapping(rest.as_ptr(), rest.len());
     }

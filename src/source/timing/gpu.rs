@@ -3,8 +3,8 @@
 use core::intrinsics::is_val_statically_known;
 use core::simd::{u32x2, u32x4};
 
+pub use super::opaque::varying;
 use super::opaque::{hidden, keep_order};
-pub use super::opaque::{hidden_long, varying};
 use crate::Register;
 use crate::launch::packet;
 use crate::processor::facts::Descriptor;
@@ -140,7 +140,7 @@ impl Cursor {
     pub fn new(offset: u32) -> Self {
         // Hidden, it shares no sum with earlier stores, which would keep that sum in a register.
         let offset = if Self::FOLDS_ANY_STEP { hidden(offset) } else { offset };
-        Self([offset; 2].into())
+        Self(u32x2::splat(offset))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A store that checks its bounds, and what else a timer needs, on a host.
 
 // These only steer the GPU's compiler.
-pub use core::convert::{identity as hidden_long, identity as scalar, identity as varying};
+pub use core::convert::{identity as scalar, identity as varying};
 
 use crate::source;
 

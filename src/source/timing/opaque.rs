@@ -95,7 +95,6 @@ pub fn garbage<T>() -> MaybeUninit<T> {
     }
 }
 
-#[cfg(recording)]
 #[inline(always)]
 pub fn hidden_long(value: u64) -> u64 {
     // SAFETY: the value comes back unchanged.

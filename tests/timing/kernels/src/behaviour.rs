@@ -20,7 +20,7 @@ kernels! {
         region!(timer, "mainloop", for _ in 0..turns {
             x = region!(timer, "turn", helper(&mut timer, x + 1));
         });
-        region!(timer, "store", data.set(x));
+        region!(timer, "store", inputs = [x], data.set(x));
     }
     fn arms(recorder, data, limit) {
         let mut timer = recorder.timer();
@@ -35,7 +35,7 @@ kernels! {
         let mut timer = recorder.timer();
         let mut left = item() % 4 + 1;
         while left > 0 {
-            left = region!(timer, "turn", left - 1);
+            left = region!(timer, "turn", inputs = [left], left - 1);
         }
         region!(timer, "after", data.set(7));
     }

@@ -16,7 +16,7 @@ macro_rules! twins {
         mod timed {
             use amdgcn_hwreg::region;
 
-            use super::{seed, step};
+            use super::{seed, step, workitem_id};
 
             kernels! {$(
                 fn $name(recorder, $data, $count) {
@@ -27,7 +27,7 @@ macro_rules! twins {
         }
 
         mod untimed {
-            use super::{no_region as region, seed, step};
+            use super::{no_region as region, seed, step, workitem_id};
 
             kernels! { "_untimed" $(
                 fn $name(mut $timer, $data, $count) $body
@@ -139,6 +139,14 @@ twins! {
     fn one_in_a_region(timer, data, turns) {
         region!(timer, "all", { in_for!(data, turns, x, x = region!(timer, "step", step(x))); });
     }
+    /// All lanes take the first arm.
+    fn one_of_two_arms(timer, data, turns) {
+        in_for!(data, turns, x, if workitem_id()[0] < 100 * turns {
+            x ^= region!(timer, "load", data.load());
+        } else {
+            region!(timer, "store", data.set(x));
+        });
+    }
     fn two_nested(timer, data, turns) {
         in_for!(data, turns, x, x = region!(timer, "outer", step(region!(timer, "inner", step(x)))));
     }
@@ -222,7 +230,7 @@ kernels! {
         amdgcn_hwreg::region!(timer, "all", {
             in_loop!(data, turns, x, {
                 wave_assert!(recorder, x != 77, "lucky", x);
-                x = amdgcn_hwreg::region!(timer, "step", step(x));
+                x = amdgcn_hwreg::region!(timer, "step", inputs = [x], step(x));
                 record!(recorder, "result", x);
             });
         });

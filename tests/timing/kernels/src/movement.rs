@@ -25,6 +25,25 @@ kernels! {
         let row = region!(timer, "next", { let x = step(sum); [x; 70] });
         data.set(step(row[69]));
     }
+    /// The same after a loop and an `if` that stand in no region.
+    fn with_inputs(recorder, data, turns) {
+        let mut timer = recorder.timer();
+        let (mut sums, mut long) = ([0; 3], 0);
+        for turn in 0..turns {
+            sums = [1, 2, 3].map(|index| sums[index - 1] ^ data.load() << (turn % 32));
+            long ^= u64::from(data.load()) << (turn % 64);
+        }
+        let [a, b, c] = region!(timer, "array", inputs = [sums], sums.map(step));
+        let d = region!(timer, "long", inputs = [long], step(long as u32));
+        let float = if data.get() < turns { f32::from_bits(data.load()) } else { 0.0 };
+        let e = region!(timer, "float", inputs = [float], step(float.to_bits()));
+        data.set(a ^ b ^ c ^ d ^ e);
+    }
+    fn cycles_with_inputs(_, data, limit) {
+        let x = if data.get() < limit { data.load() } else { 0 };
+        let (y, cycles) = cycles_around!(inputs = [x], step(step(x)));
+        data.set(y ^ cycles as u32);
+    }
     fn cycles_used_late(_, data, limit) {
         let mut x = step(data.get());
         let (y, cycles) = cycles_around!({ x = step(x); step(x) });
