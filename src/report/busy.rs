@@ -84,6 +84,7 @@ fn length(spells: impl Iterator<Item = (i64, i64)>) -> u64 {
 /// One compute die, or all of a processor that has one.
 #[derive(Clone, Debug)]
 pub struct Die {
+    pub xcc: Option<u8>,
     origin: u64,
     pub spells: Spells,
     /// The wave that ended last.
@@ -105,7 +106,8 @@ pub struct Busy {
     /// The capture's [`unit_bits`], and each CU by those.
     unit_bits: Option<u64>,
     units: HashMap<u64, (Unit, Spells)>,
-    pub dies: BTreeMap<Option<u8>, Die>,
+    /// By XCC, after the one without a number.
+    dies: Vec<Option<Die>>,
 }
 
 impl Busy {
@@ -118,7 +120,12 @@ impl Busy {
         let bits = *self.unit_bits.get_or_insert_with(|| unit_bits(wave.processor().family()));
         let (unit, spells) =
             self.units.entry(wave.location_words() & bits).or_insert_with(new_unit);
-        let die = self.dies.entry(unit.xcc).or_insert_with(|| Die {
+        let index = unit.xcc.map_or(0, |xcc| usize::from(xcc) + 1);
+        if self.dies.len() <= index {
+            self.dies.resize(index + 1, None);
+        }
+        let die = self.dies[index].get_or_insert_with(|| Die {
+            xcc: unit.xcc,
             origin: timeline.start(),
             spells: Spells::default(),
             last: *timeline,
@@ -135,12 +142,16 @@ impl Busy {
         }
     }
 
+    pub fn dies(&self) -> impl Iterator<Item = &Die> {
+        self.dies.iter().flatten()
+    }
+
     pub fn units(&self) -> BTreeMap<Unit, &Spells> {
         self.units.values().map(|(unit, spells)| (*unit, spells)).collect()
     }
 
     pub fn note(&self) -> Option<String> {
-        let dies = self.dies.values().map(|die| &die.spells);
+        let dies = self.dies().map(|die| &die.spells);
         let is_short =
             self.units.values().map(|unit| &unit.1).chain(dies).any(|spells| spells.is_short);
         is_short.then(|| {

@@ -140,6 +140,12 @@ impl<'a> LogEntries<'a> {
             entries: bytes.as_chunks().0.iter(),
         }
     }
+
+    #[cfg(dump)]
+    #[inline]
+    pub fn at_most(&self) -> usize {
+        self.entries.len()
+    }
 }
 
 impl Iterator for LogEntries<'_> {

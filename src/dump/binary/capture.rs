@@ -80,6 +80,38 @@ pub struct Regions<'a> {
     damaged: u64,
 }
 
+impl Regions<'_> {
+    /// The most regions that are left.
+    #[inline]
+    pub(crate) fn at_most(&self) -> usize {
+        self.entries.at_most()
+    }
+
+    /// Takes regions until `visit` declines one, and gives that one. It is then the next.
+    #[inline(always)]
+    pub(crate) fn take_while_some(
+        &mut self,
+        mut visit: impl FnMut(Region) -> Option<()>,
+    ) -> Option<Region> {
+        // Unlike the caller's, a copy can stay in registers.
+        let mut entries = self.entries.clone();
+        let declined = loop {
+            let before = entries.clone();
+            match entries.next() {
+                None => break None,
+                Some(Err(_)) => self.damaged += 1,
+                Some(Ok(region)) if visit(region).is_some() => {}
+                Some(Ok(region)) => {
+                    entries = before;
+                    break Some(region);
+                }
+            }
+        };
+        self.entries = entries;
+        declined
+    }
+}
+
 impl Iterator for Regions<'_> {
     type Item = Region;
 

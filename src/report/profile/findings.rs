@@ -136,7 +136,8 @@ impl<'a> Findings<'a> {
     }
 
     pub fn tail(&self) -> Option<Tail<'a>> {
-        let (&xcc, die) = self.profile.busy.dies.iter().max_by_key(|(_, die)| die.spells.span())?;
+        let die = self.profile.busy.dies().max_by_key(|die| die.spells.span())?;
+        let xcc = die.xcc;
         let units = self.profile.busy.units();
         let mut ends: Vec<_> = units
             .iter()
@@ -150,8 +151,8 @@ impl<'a> Findings<'a> {
     pub fn tail_in_words(&self) -> Vec<String> {
         let Some(Tail { xcc, die, ticks }) = self.tail() else { return Vec::new() };
         let (clock, span) = (&self.clock, die.spells.span());
-        let others = self.profile.busy.dies.iter().filter(|(other, _)| **other != xcc);
-        let whole = match (xcc, others.map(|(_, die)| die.spells.span()).max()) {
+        let others = self.profile.busy.dies().filter(|other| other.xcc != xcc);
+        let whole = match (xcc, others.map(|die| die.spells.span()).max()) {
             (Some(xcc), Some(next)) => {
                 format!(
                     "XCC {xcc} ran longest, {}; no other took more than {}.",
@@ -177,7 +178,7 @@ impl<'a> Findings<'a> {
                 format!(
                     "The last to end was {}, alone {}for {}.",
                     wave_in_words(die.last.wave()),
-                    if self.profile.busy.dies.len() > 1 { "there " } else { "" },
+                    if self.profile.busy.dies().count() > 1 { "there " } else { "" },
                     clock.time(die.alone())
                 )
             }),
@@ -195,7 +196,7 @@ impl<'a> Findings<'a> {
                 "A self time is left out where the capture does not settle it.".to_string()
             }),
             busy.note(),
-            (busy.dies.len() > 1).then(|| {
+            (busy.dies().count() > 1).then(|| {
                 "XCCs may not share a time base, so each is timed from its own first wave."
                     .to_string()
             }),

@@ -1,6 +1,6 @@
 //! Percentiles of any number of durations, in little memory.
 
-use std::vec::Vec;
+use std::{hint::cold_path, vec::Vec};
 
 /// Each bucket spans at most one part in 2^7 of its values.
 const PRECISION: u32 = 7;
@@ -11,19 +11,34 @@ pub struct Histogram(Vec<(u64, u64)>);
 
 impl Histogram {
     #[inline(always)]
-    pub fn add(&mut self, value: u64) {
+    fn bucket(value: u64) -> usize {
         let shift = (value | 1 << PRECISION).ilog2() - PRECISION;
-        let index = ((shift as usize) << PRECISION) + (value >> shift) as usize;
-        if index >= self.0.len() {
-            self.grow(index);
-        }
-        let (count, largest) = &mut self.0[index];
-        (*count, *largest) = (*count + 1, value.max(*largest));
+        ((shift as usize) << PRECISION) + (value >> shift) as usize
     }
 
-    #[cold]
-    fn grow(&mut self, index: usize) {
-        self.0.resize(index + 1, (0, 0));
+    #[inline]
+    pub fn reserve(&mut self, value: u64) {
+        if self.0.len() <= Self::bucket(value) {
+            self.0.resize(Self::bucket(value) + 1, (0, 0));
+        }
+    }
+
+    /// Adds `value`, unless it takes more than has been reserved.
+    #[inline(always)]
+    pub fn try_add(&mut self, value: u64) -> Option<()> {
+        let (count, largest) = self.0.get_mut(Self::bucket(value))?;
+        *count += 1;
+        if value > *largest {
+            cold_path();
+            *largest = value;
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: u64) {
+        self.reserve(value);
+        self.try_add(value);
     }
 
     pub fn count(&self) -> u64 {

@@ -17,9 +17,9 @@ impl Profile {
     /// As [`write_text`](Self::write_text).
     pub fn write_json(&self, notes: &Notes, output: impl Write) -> Result<(), Error> {
         let findings = Findings::new(self, notes)?;
-        let dies = self.busy.dies.iter().map(|(xcc, die)| {
+        let dies = self.busy.dies().map(|die| {
             let spells = &die.spells;
-            json!({"xcc": xcc, "waves": spells.waves, "busy_ticks": spells.ticks(), "span_ticks": spells.span()})
+            json!({"xcc": die.xcc, "waves": spells.waves, "busy_ticks": spells.ticks(), "span_ticks": spells.span()})
         });
         let units = self.busy.units().into_iter().map(|(unit, spells)| {
             merged(json!(unit), json!({"waves": spells.waves, "busy_ticks": spells.ticks()}))

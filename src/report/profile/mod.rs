@@ -6,6 +6,7 @@ mod json;
 mod nesting;
 mod sites;
 mod slowest;
+mod tally;
 mod text;
 
 use std::num::NonZero;
@@ -77,28 +78,17 @@ impl Sink for Profile {
 
     fn regions(&mut self, regions: &mut Regions<'_>) -> Result<(), Error> {
         let Some(timeline) = &self.current else { return Ok(()) };
-        let (origin, active_lanes) = (timeline.start(), timeline.wave().exec().count());
-        let mut slow_wave = self.slowest.find(timeline.id());
-        for region in regions {
-            let site = self.sites.index(region.site)?;
-            let children = self.nesting.add(site, region.start.wrapping_sub(origin), region.ticks);
-            let totals = &mut self.sites.all[site];
-            totals.add(&region, active_lanes);
-            match children {
-                Some(0) => {}
-                Some(ticks) => totals.children += u128::from(ticks),
-                None => totals.are_children_known = false,
-            }
-            if let Some(wave) = &mut slow_wave {
-                wave.spend(site, i128::from(region.ticks) - i128::from(children.unwrap_or(0)));
-            }
-        }
+        // Few waves are kept, so each takes its share as the change in the totals.
+        let mut kept = self.slowest.find(timeline.id());
+        kept.iter_mut().for_each(|wave| wave.spend_totals(&self.sites, -1));
+        tally::tally(regions, timeline, &mut self.sites, &mut self.nesting)?;
+        kept.iter_mut().for_each(|wave| wave.spend_totals(&self.sites, 1));
         Ok(())
     }
 
     fn divergent_region(&mut self, region: &Region, parent: Option<SiteId>) -> Result<(), Error> {
         let site = self.sites.index(region.site)?;
-        self.sites.all[site].add(region, region.exec.count());
+        self.sites.all[site].add(region.ticks, region.exec.into());
         let parent = parent.map(|parent| self.sites.index(parent)).transpose()?;
         if let Some(parent) = parent {
             self.sites.all[parent].children += u128::from(region.ticks);

@@ -5,7 +5,8 @@ use std::vec::Vec;
 use foldhash::HashMap;
 
 use super::histogram::Histogram;
-use crate::capture::{Region, SiteId};
+use crate::Exec;
+use crate::capture::SiteId;
 use crate::dump::{Error, limits};
 
 #[derive(Clone, Debug)]
@@ -18,25 +19,41 @@ pub struct Totals {
     pub are_children_known: bool,
     /// Whether it holds a region that only some lanes ran.
     pub has_divergent_children: bool,
-    idle_lanes: u64,
-    lanes: u64,
+    lanes: Lanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lanes {
+    active: u64,
+    all: u64,
+}
+
+impl From<Exec> for Lanes {
+    #[inline]
+    fn from(exec: Exec) -> Self {
+        Self { active: exec.count().into(), all: exec.wave_size().lanes().into() }
+    }
 }
 
 impl Totals {
+    pub fn add(&mut self, ticks: u64, lanes: Lanes) {
+        self.durations.reserve(ticks);
+        self.try_add(ticks, lanes);
+    }
+
+    /// The same, unless `durations` has no room for it.
     #[inline(always)]
-    pub fn add(&mut self, region: &Region, active_lanes: u32) {
-        self.durations.add(region.ticks);
-        self.ticks += u128::from(region.ticks);
-        let width = region.exec.wave_size().lanes();
-        self.lanes += u64::from(width);
-        if active_lanes < width {
-            self.idle_lanes += u64::from(width - active_lanes);
-        }
+    pub fn try_add(&mut self, ticks: u64, lanes: Lanes) -> Option<()> {
+        self.durations.try_add(ticks)?;
+        self.ticks += u128::from(ticks);
+        self.lanes.all += lanes.all;
+        self.lanes.active += lanes.active;
+        Some(())
     }
 
     /// The share of its waves' lanes that ran it, 0 to 1.
     pub fn lane_use(&self) -> f64 {
-        (self.lanes - self.idle_lanes) as f64 / self.lanes as f64
+        self.lanes.active as f64 / self.lanes.all as f64
     }
 }
 
@@ -57,14 +74,27 @@ impl Default for Sites {
 }
 
 impl Sites {
-    /// Where the site's totals are in `all`.
     #[inline(always)]
+    const fn slot(id: SiteId) -> usize {
+        (id.bits() >> 8) as usize % RECENT
+    }
+
+    /// Where the site's totals are in `all`.
+    #[inline]
     pub fn index(&mut self, id: SiteId) -> Result<usize, Error> {
-        let slot = (id.bits() >> (u32::BITS - RECENT.ilog2())) as usize;
-        if self.recent[slot].0 != id.bits() {
-            self.recent[slot] = (id.bits(), self.find_or_insert(id)? as u32);
+        if let Some(index) = self.recent_index(id) {
+            return Ok(index);
         }
-        Ok(self.recent[slot].1 as usize)
+        let index = self.find_or_insert(id)?;
+        self.recent[Self::slot(id)] = (id.bits(), index as u32);
+        Ok(index)
+    }
+
+    /// The same, for the site that `index` was last asked for and for most others.
+    #[inline(always)]
+    pub fn recent_index(&self, id: SiteId) -> Option<usize> {
+        let (known, index) = self.recent[Self::slot(id)];
+        (known == id.bits()).then_some(index as usize)
     }
 
     #[cold]
@@ -83,8 +113,7 @@ impl Sites {
             children: 0,
             are_children_known: true,
             has_divergent_children: false,
-            idle_lanes: 0,
-            lanes: 0,
+            lanes: Lanes::default(),
         });
         Ok(self.all.len() - 1)
     }

@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, vec::Vec};
 
+use super::sites::Sites;
 use crate::capture::Timeline;
 
 const KEPT: usize = 10;
@@ -21,6 +22,13 @@ impl SlowWave {
             self.self_ticks.resize(site + 1, 0);
         }
         self.self_ticks[site] += ticks;
+    }
+
+    /// Spends each site's whole self time so far, with a `sign`.
+    pub fn spend_totals(&mut self, sites: &Sites, sign: i128) {
+        for (site, totals) in sites.all.iter().enumerate() {
+            self.spend(site, sign * totals.ticks.wrapping_sub(totals.children).cast_signed());
+        }
     }
 }
 

@@ -143,9 +143,10 @@ impl<W: Write> Screen<'_, W> {
 
     fn busy(&self) -> Vec<String> {
         let Findings { clock, profile, .. } = &self.findings;
-        let dies = profile.busy.dies.iter().filter_map(|(xcc, die)| {
-            Some(format!("{}: {}", (*xcc)?, clock.time(die.spells.ticks())))
-        });
+        let dies = profile
+            .busy
+            .dies()
+            .filter_map(|die| Some(format!("{}: {}", die.xcc?, clock.time(die.spells.ticks()))));
         let dies: Vec<_> = dies.collect();
         let mut lines: Vec<_> =
             dies.chunks(4).map(|dies| format!("XCC  {}", joined(dies, ", "))).collect();
