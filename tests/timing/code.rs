@@ -63,6 +63,8 @@ fn work_stays_in_its_region(gpu: &Executed) {
     assert_eq!(early, [0, 0, 0, 0, 1, 1, 0]);
     let named = multiplications(gpu, Job::new("with_inputs", gpu.lanes(), 3), steady);
     assert_eq!(named, [0, 0, 3, 0, 1, 0, 1, 0, 0]);
+    let long = multiplications(gpu, Job::new("with_long_input", gpu.lanes(), 3), steady);
+    assert_eq!(long, [0, 0, 2, 0, 0]);
     for kernel in ["sixteen_regions", "sixteen_in_a_row"] {
         let counts = multiplications(gpu, Job::new(kernel, gpu.lanes(), 1), steady);
         assert_eq!(counts[2..34], [1, 0].repeat(16), "{kernel}");

@@ -23,7 +23,7 @@
 /// in each turn of a loop or in another region, is no longer this region's work.
 ///
 /// Where an earlier loop or `if` may leave a variable a constant, the compiler can start on it before
-/// the region. Name such variables as `inputs`, which takes no instruction. `docs/timing.md` has the cases.
+/// the region. Name such variables as `inputs`. `docs/timing.md` has this and the other cases.
 ///
 /// ```
 /// # let mut timer = amdgcn_hwreg::capture::Recorder::new(&mut []).timer();

@@ -10,6 +10,7 @@ mod tally;
 mod text;
 
 use std::num::NonZero;
+use std::ops::{Add, Sub};
 
 use self::{histogram::Histogram, nesting::Nesting, sites::Sites, slowest::Slowest};
 use super::{asserts::Asserts, busy::Busy};
@@ -80,9 +81,9 @@ impl Sink for Profile {
         let Some(timeline) = &self.current else { return Ok(()) };
         // Few waves are kept, so each takes its share as the change in the totals.
         let mut kept = self.slowest.find(timeline.id());
-        kept.iter_mut().for_each(|wave| wave.spend_totals(&self.sites, -1));
+        kept.iter_mut().for_each(|wave| wave.apply_totals(&self.sites, i128::sub));
         tally::tally(regions, timeline, &mut self.sites, &mut self.nesting)?;
-        kept.iter_mut().for_each(|wave| wave.spend_totals(&self.sites, 1));
+        kept.iter_mut().for_each(|wave| wave.apply_totals(&self.sites, i128::add));
         Ok(())
     }
 

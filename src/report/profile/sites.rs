@@ -1,8 +1,8 @@
 //! The totals of each region.
 
-use std::vec::Vec;
+use std::{boxed::Box, hash::BuildHasher, vec, vec::Vec};
 
-use foldhash::HashMap;
+use foldhash::quality::RandomState;
 
 use super::histogram::Histogram;
 use crate::Exec;
@@ -57,55 +57,53 @@ impl Totals {
     }
 }
 
-/// The entries in a table that spares most regions the hash map. Ids are hashes already.
-const RECENT: usize = 1024;
+/// Twice the most sites, so that a search is short.
+const SLOTS: usize = 2 * limits::SITES;
 
 #[derive(Clone, Debug)]
 pub struct Sites {
     pub all: Vec<Totals>,
-    indices: HashMap<SiteId, usize>,
-    recent: [(u32, u32); RECENT],
+    /// Each id and its index, at or after the slot that it hashes to. Unlike a `HashMap`, this is
+    /// searched in a few instructions.
+    slots: Box<[[u32; 2]; SLOTS]>,
+    /// It is random, so that no file makes all ids meet.
+    multiplier: u32,
 }
 
 impl Default for Sites {
     fn default() -> Self {
-        Self { all: Vec::new(), indices: HashMap::default(), recent: [(0, 0); RECENT] }
+        let slots = vec![[0; 2]; SLOTS].try_into().expect("it has that length");
+        Self { all: Vec::new(), slots, multiplier: RandomState::default().hash_one(0) as u32 | 1 }
     }
 }
 
 impl Sites {
+    /// Where the site's totals are in `all`, or else the free slot for it.
     #[inline(always)]
-    const fn slot(id: SiteId) -> usize {
-        (id.bits() >> 8) as usize % RECENT
+    pub fn find(&self, id: SiteId) -> Result<usize, usize> {
+        let mut slot =
+            (id.bits().wrapping_mul(self.multiplier) >> (u32::BITS - SLOTS.ilog2())) as usize;
+        loop {
+            match self.slots[slot] {
+                [known, index] if known == id.bits() => return Ok(index as usize),
+                [0, _] => return Err(slot),
+                _ => slot = (slot + 1) % SLOTS,
+            }
+        }
     }
 
-    /// Where the site's totals are in `all`.
+    /// Where the site's totals are in `all`, which gets them if it is new.
     #[inline]
     pub fn index(&mut self, id: SiteId) -> Result<usize, Error> {
-        if let Some(index) = self.recent_index(id) {
-            return Ok(index);
-        }
-        let index = self.find_or_insert(id)?;
-        self.recent[Self::slot(id)] = (id.bits(), index as u32);
-        Ok(index)
-    }
-
-    /// The same, for the site that `index` was last asked for and for most others.
-    #[inline(always)]
-    pub fn recent_index(&self, id: SiteId) -> Option<usize> {
-        let (known, index) = self.recent[Self::slot(id)];
-        (known == id.bits()).then_some(index as usize)
+        self.find(id).or_else(|slot| self.insert(id, slot))
     }
 
     #[cold]
-    fn find_or_insert(&mut self, id: SiteId) -> Result<usize, Error> {
-        if let Some(&index) = self.indices.get(&id) {
-            return Ok(index);
-        }
+    fn insert(&mut self, id: SiteId, slot: usize) -> Result<usize, Error> {
         if self.all.len() == limits::SITES {
             return Err(Error::limit("distinct regions", limits::SITES));
         }
-        self.indices.insert(id, self.all.len());
+        self.slots[slot] = [id.bits(), self.all.len() as u32];
         self.all.push(Totals {
             id,
             durations: Histogram::default(),

@@ -24,10 +24,12 @@ impl SlowWave {
         self.self_ticks[site] += ticks;
     }
 
-    /// Spends each site's whole self time so far, with a `sign`.
-    pub fn spend_totals(&mut self, sites: &Sites, sign: i128) {
-        for (site, totals) in sites.all.iter().enumerate() {
-            self.spend(site, sign * totals.ticks.wrapping_sub(totals.children).cast_signed());
+    /// Applies each site's whole self time so far to the wave's own.
+    #[inline]
+    pub fn apply_totals(&mut self, sites: &Sites, apply: impl Fn(i128, i128) -> i128) {
+        self.self_ticks.resize(sites.all.len(), 0);
+        for (own, totals) in self.self_ticks.iter_mut().zip(&sites.all) {
+            *own = apply(*own, totals.ticks.wrapping_sub(totals.children).cast_signed());
         }
     }
 }

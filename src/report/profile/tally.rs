@@ -17,7 +17,7 @@ pub fn tally(
     Ok(())
 }
 
-/// Stops before a region that needs a look-up or memory, and gives it. With no call in it, the loop
+/// Stops before a region that needs more memory, and gives it. With no call in it, the loop
 /// keeps its state in registers.
 #[inline(never)]
 fn while_there_is_room(
@@ -29,7 +29,7 @@ fn while_there_is_room(
     let (origin, lanes) = (timeline.start(), timeline.wave().exec().into());
     let mut nesting = nesting.expect(regions.at_most());
     regions.take_while_some(|region| {
-        let site = sites.recent_index(region.site)?;
+        let site = sites.find(region.site).ok()?;
         let totals = &mut sites.all[site];
         totals.try_add(region.ticks, lanes)?;
         match nesting.add(site, region.start.wrapping_sub(origin), region.ticks) {

@@ -9,7 +9,7 @@ use super::hidden_long;
 /// [`cycles_around!`](crate::cycles_around) can be told that it reads.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be one of a region's inputs",
-    note = "name numbers and arrays of numbers, such as the fields of a struct"
+    note = "name numbers of up to 64 bits and arrays of them, such as the fields of a struct"
 )]
 pub trait TimedInput {
     #[doc(hidden)]
@@ -34,8 +34,34 @@ numbers!(f32, f64 => |value| value.to_bits());
 impl<T: TimedInput, const COUNT: usize> TimedInput for [T; COUNT] {
     #[inline(always)]
     fn hold(&self) {
-        for element in self {
-            element.hold();
+        const { assert!(COUNT <= 256, "an array among a region's inputs has at most 256 elements") }
+
+        // A loop would be unrolled too late, and keep the array in memory until then.
+        macro_rules! elements {
+            ($index:expr;) => {
+                if const { $index < COUNT } {
+                    self[$index].hold();
+                }
+            };
+            ($index:expr; $step:literal $($steps:literal)*) => {
+                elements!($index; $($steps)*);
+                elements!($index + $step; $($steps)*);
+            };
         }
+        elements!(0; 128 64 32 16 8 4 2 1);
+    }
+}
+
+impl<T: TimedInput> TimedInput for &T {
+    #[inline(always)]
+    fn hold(&self) {
+        T::hold(self);
+    }
+}
+
+impl<T: TimedInput> TimedInput for &mut T {
+    #[inline(always)]
+    fn hold(&self) {
+        T::hold(self);
     }
 }

@@ -39,6 +39,15 @@ kernels! {
         let e = region!(timer, "float", inputs = [float], step(float.to_bits()));
         data.set(a ^ b ^ c ^ d ^ e);
     }
+    /// Its array is too long for LLVM to unroll a loop over it in time.
+    fn with_long_input(recorder, data, limit) {
+        let mut timer = recorder.timer();
+        let mut row = [[0; 40]];
+        if data.get() < limit {
+            (row[0][0], row[0][39]) = (data.load(), data.load());
+        }
+        data.set(region!(timer, "ends", inputs = [row], step(row[0][0]) ^ step(row[0][39])));
+    }
     fn cycles_with_inputs(_, data, limit) {
         let x = if data.get() < limit { data.load() } else { 0 };
         let (y, cycles) = cycles_around!(inputs = [x], step(step(x)));
