@@ -1,8 +1,6 @@
 //! The totals of each region.
 
-use std::{boxed::Box, hash::BuildHasher, vec, vec::Vec};
-
-use foldhash::quality::RandomState;
+use std::{boxed::Box, vec, vec::Vec};
 
 use super::histogram::Histogram;
 use crate::Exec;
@@ -66,14 +64,12 @@ pub struct Sites {
     /// Each id and its index, at or after the slot that it hashes to. Unlike a `HashMap`, this is
     /// searched in a few instructions.
     slots: Box<[[u32; 2]; SLOTS]>,
-    /// It is random, so that no file makes all ids meet.
-    multiplier: u32,
 }
 
 impl Default for Sites {
     fn default() -> Self {
         let slots = vec![[0; 2]; SLOTS].try_into().expect("it has that length");
-        Self { all: Vec::new(), slots, multiplier: RandomState::default().hash_one(0) as u32 | 1 }
+        Self { all: Vec::new(), slots }
     }
 }
 
@@ -81,8 +77,8 @@ impl Sites {
     /// Where the site's totals are in `all`, or else the free slot for it.
     #[inline(always)]
     pub fn find(&self, id: SiteId) -> Result<usize, usize> {
-        let mut slot =
-            (id.bits().wrapping_mul(self.multiplier) >> (u32::BITS - SLOTS.ilog2())) as usize;
+        // Ids are hashes already, above their kind.
+        let mut slot = (id.bits() >> 6) as usize % SLOTS;
         loop {
             match self.slots[slot] {
                 [known, index] if known == id.bits() => return Ok(index as usize),
