@@ -29,7 +29,7 @@ pub struct SiteId(NonZero<u32>);
 impl SiteId {
     /// The low bits, which hold the kind. A region's are zero, which leaves its log entry room for
     /// more of the clock.
-    pub(super) const KIND_MASK: u32 = 0x3f;
+    pub(crate) const KIND_MASK: u32 = 0x3f;
 
     /// The high bits, which a new id leaves zero so that one instruction can add it to the clock.
     pub(super) const SPARE_BITS: u32 = 2;

@@ -87,6 +87,11 @@ impl Regions<'_> {
         self.entries.at_most()
     }
 
+    #[inline(always)]
+    fn copy(&self) -> Self {
+        Self { entries: self.entries.clone(), damaged: self.damaged }
+    }
+
     /// Takes regions until `visit` declines one, and gives that one. It is then the next.
     #[inline(always)]
     pub(crate) fn take_while_some(
@@ -94,20 +99,16 @@ impl Regions<'_> {
         mut visit: impl FnMut(Region) -> Option<()>,
     ) -> Option<Region> {
         // Unlike the caller's, a copy can stay in registers.
-        let mut entries = self.entries.clone();
+        let mut rest = self.copy();
         let declined = loop {
-            let before = entries.clone();
-            match entries.next() {
-                None => break None,
-                Some(Err(_)) => self.damaged += 1,
-                Some(Ok(region)) if visit(region).is_some() => {}
-                Some(Ok(region)) => {
-                    entries = before;
-                    break Some(region);
-                }
+            let before = rest.copy();
+            let Some(region) = rest.next() else { break None };
+            if visit(region).is_none() {
+                rest = before;
+                break Some(region);
             }
         };
-        self.entries = entries;
+        *self = rest;
         declined
     }
 }

@@ -25,7 +25,6 @@ pub struct Findings<'a> {
 
 /// The end of the launch on the die that ran longest.
 pub struct Tail<'a> {
-    pub xcc: Option<u8>,
     pub die: &'a Die,
     /// From when half of its CUs were done.
     pub ticks: u64,
@@ -137,22 +136,21 @@ impl<'a> Findings<'a> {
 
     pub fn tail(&self) -> Option<Tail<'a>> {
         let die = self.profile.busy.dies().max_by_key(|die| die.spells.span())?;
-        let xcc = die.xcc;
         let units = self.profile.busy.units();
         let mut ends: Vec<_> = units
             .iter()
-            .filter(|(unit, _)| unit.xcc == xcc)
+            .filter(|(unit, _)| unit.xcc == die.xcc)
             .map(|(_, spells)| spells.last())
             .collect();
         ends.sort_unstable();
-        Some(Tail { xcc, die, ticks: die.spells.last().abs_diff(ends[(ends.len() - 1) / 2]) })
+        Some(Tail { die, ticks: die.spells.last().abs_diff(ends[(ends.len() - 1) / 2]) })
     }
 
     pub fn tail_in_words(&self) -> Vec<String> {
-        let Some(Tail { xcc, die, ticks }) = self.tail() else { return Vec::new() };
+        let Some(Tail { die, ticks }) = self.tail() else { return Vec::new() };
         let (clock, span) = (&self.clock, die.spells.span());
-        let others = self.profile.busy.dies().filter(|other| other.xcc != xcc);
-        let whole = match (xcc, others.map(|die| die.spells.span()).max()) {
+        let others = self.profile.busy.dies().filter(|other| other.xcc != die.xcc);
+        let whole = match (die.xcc, others.map(|die| die.spells.span()).max()) {
             (Some(xcc), Some(next)) => {
                 format!(
                     "XCC {xcc} ran longest, {}; no other took more than {}.",

@@ -24,9 +24,9 @@ impl Profile {
         let units = self.busy.units().into_iter().map(|(unit, spells)| {
             merged(json!(unit), json!({"waves": spells.waves, "busy_ticks": spells.ticks()}))
         });
-        let tail = findings.tail().map(|Tail { xcc, die, ticks }| {
+        let tail = findings.tail().map(|Tail { die, ticks }| {
             json!({
-                "xcc": xcc,
+                "xcc": die.xcc,
                 "span_ticks": die.spells.span(),
                 "tail_ticks": ticks,
                 "alone_ticks": die.alone(),

@@ -78,7 +78,7 @@ impl Sites {
     #[inline(always)]
     pub fn find(&self, id: SiteId) -> Result<usize, usize> {
         // Ids are hashes already, above their kind.
-        let mut slot = (id.bits() >> 6) as usize % SLOTS;
+        let mut slot = (id.bits() >> SiteId::KIND_MASK.count_ones()) as usize % SLOTS;
         loop {
             match self.slots[slot] {
                 [known, index] if known == id.bits() => return Ok(index as usize),
