@@ -20,7 +20,8 @@ pub fn check(gpu: &Executed) {
     assert!(cost.set_up <= set_up, "{cost:?}");
     assert!(cost.set_up_at_most <= set_up, "{cost:?}");
     assert!(cost.drop <= 14, "{cost:?}");
-    assert!(cost.vgprs_when_few <= 12, "{cost:?}");
+    let keeps_id_in_vgpr = matches!(family, Family::Gfx90a | Family::Gfx942 | Family::Gfx950);
+    assert!(cost.vgprs_when_few <= 11 + usize::from(keeps_id_in_vgpr), "{cost:?}");
     assert!(cost.vgprs_when_many <= 9, "{cost:?}");
     assert!(cost.vgprs_for_sixteen <= 16, "{cost:?}");
 
